@@ -25,6 +25,8 @@ class LabelledTable(NamedTuple):
     genes: list[str]
     samples: list[str]
     groups: np.ndarray | None = None
+    annotations: dict[str, list[str]] = {}  # noqa: RUF012  # all else known about the samples
+    grouped_by: str | None = None  # the name of the column behind `groups`
 
 
 class NewSamples(NamedTuple):
@@ -38,12 +40,15 @@ def read_labelled_table(
     labels: PathLike,
     classes: Sequence[str] | str | None = None,
     groups: str | None = None,
+    keep: Sequence[str] = (),
+    drop: Sequence[str] = (),
 ) -> LabelledTable:
     """Read a table with genes in rows or in columns, and keep the samples that have a class.
 
     `labels` is a column, row or GEO characteristic of the table, a file, or `FILE:COLUMN`.
     `classes` keeps only those classes; in one string they are separated by commas. `groups`
-    names a column of the table or of the label file.
+    names a column of the table or of the label file. `keep` and `drop` name the features to take
+    or to leave out.
     """
     file, key = split_labels(labels)
     keys = [None if file else key, groups]
@@ -68,10 +73,21 @@ def read_labelled_table(
             listing(repeated),
         )
 
-    values = layout.values(kept)
+    if unknown := [name for name in (*keep, *drop) if name not in layout.genes]:
+        raise InputError(f"{table}: no feature is named {listing(unknown)}")
+    features = np.flatnonzero([gene not in drop for gene in layout.genes])
+    values = layout.values(kept, features)
     _check_values(values, samples, table)
     _note_what_was_read(layout, values, keys)
-    return LabelledTable(values, np.array(names)[kept], layout.genes, samples, group_of)
+    annotations = {
+        name: [known[sample] for sample in kept]
+        for name, cells in layout.about_samples.items()
+        if cells and (file or fold(name) != fold(str(key))) and (known := layout.about(name))
+    }
+    genes = [layout.genes[feature] for feature in features]
+    return LabelledTable(
+        values, np.array(names)[kept], genes, samples, group_of, annotations, groups
+    )
 
 
 def read_new_samples(table: PathLike, genes: Sequence[str]) -> NewSamples:
