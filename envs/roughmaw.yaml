@@ -3,14 +3,17 @@ channels:
   - conda-forge
 dependencies:
   - python >=3.11
+  - biom-format >=2.1.16
   - biopython >=1.84
   - charset-normalizer >=3.4
   - click >=8.2
+  - h5py >=3.11
   - jinja2 >=3.1
   - jsonschema >=4.20
+  - lazy-loader >=0.4
   - llvmlite >=0.44
   - matplotlib-base >=3.9
-  - numba >=0.61
+  - numba >=0.61,<0.69
   - numpy >=2.0
   - pandas >=2.2
   - platformdirs >=4.0
@@ -19,8 +22,13 @@ dependencies:
   - pyyaml >=6.0
   - rdata >=0.11
   - requests >=2.31
+  - scikit-bio >=0.7
   - scikit-learn >=1.6
   - scipy >=1.13
   - threadpoolctl >=3.5
   - tqdm >=4.66
+  - truststore >=0.10
   - xopen >=2.0
+  - pip
+  - pip:
+      - dnaio >=1.2  # conda-forge lacks it

@@ -5,9 +5,8 @@ import pytest
 import yaml
 
 from roughmaw import InputError
-from roughmaw.fingerprint import fingerprint
 from roughmaw.io.settings import merge_settings, read_settings
-from roughmaw.locations import PACKAGE, PROJECT
+from roughmaw.locations import PROJECT
 
 
 @pytest.fixture
@@ -67,13 +66,7 @@ def test_the_conda_environment_follows_pyproject():
     project = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]
     # Snakemake lends itself to the scripts, and conda's matplotlib would bring Qt.
     wanted = {d for d in project["dependencies"] if not d.startswith("snakemake")}
-    listed = yaml.safe_load((PROJECT / "envs/roughmaw.yaml").read_text())["dependencies"]
+    *listed, pip = yaml.safe_load((PROJECT / "envs/roughmaw.yaml").read_text())["dependencies"]
+    listed += pip["pip"]
     names = {entry.replace(" ", "").replace("matplotlib-base", "matplotlib") for entry in listed}
-    assert names == wanted | {f"python{project['requires-python']}"}
-
-
-def test_a_fingerprint_follows_imports_and_nothing_else(tmp_path):
-    script = tmp_path / "script.py"
-    script.write_text("def f():\n    from roughmaw.report import (\n        claims,\n    )\n")
-    assert fingerprint([script]) == fingerprint([script, PACKAGE / "io/files.py"])
-    assert fingerprint([script]) != fingerprint([script, PACKAGE / "words/smaw.py"])
+    assert names == wanted | {"pip", f"python{project['requires-python']}"}
