@@ -21,6 +21,17 @@ def fingerprint(files: Iterable[Path]) -> str:
     return sha256(b"".join(sorted(map(_digest, seen)))).hexdigest()[:16]
 
 
+def matching(root: Path, patterns: Iterable[str]) -> list[Path]:
+    """The files under `root` that fit the patterns. A pattern whose files have moved would leave
+    stale results in silence, so one that fits none is an error."""
+    files = []
+    for pattern in patterns:
+        if not (found := [path for path in root.glob(pattern) if path.is_file()]):
+            raise FileNotFoundError(f"no file under {root} matches {pattern}")
+        files += found
+    return files
+
+
 @cache
 def _imported_by(path: Path) -> list[Path]:
     if path.suffix != ".py":
@@ -28,7 +39,7 @@ def _imported_by(path: Path) -> list[Path]:
     candidates = []
     for module, names in _IMPORT.findall(path.read_text(encoding="utf-8")):
         stem = PACKAGE.joinpath(*module.split("."))
-        submodules = re.findall(r"\w+", names) if stem.is_dir() else []
+        submodules = ["__init__", *re.findall(r"\w+", names)] if stem.is_dir() else []
         candidates += [stem.with_suffix(".py"), *(stem / f"{name}.py" for name in submodules)]
     return [candidate for candidate in candidates if candidate.is_file()]
 

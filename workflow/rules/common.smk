@@ -7,7 +7,7 @@ import shutil
 import time
 
 from roughmaw.errors import InputError
-from roughmaw.fingerprint import fingerprint
+from roughmaw.fingerprint import fingerprint, matching
 from roughmaw.io.settings import merge_settings, read_settings
 from roughmaw.locations import PACKAGE
 
@@ -42,9 +42,7 @@ def code(*scripts, also=(), package=()):
     module that they import is edited. `also` and `package` add patterns of other files that the
     rule depends on, under the project and under the library."""
     files = [WORKFLOW / "scripts" / name for name in scripts]
-    for root, patterns in [(PROJECT, also), (PACKAGE, package)]:
-        files += [path for pattern in patterns for path in root.glob(pattern)]
-    return fingerprint(files)
+    return fingerprint([*files, *matching(PROJECT, also), *matching(PACKAGE, package)])
 
 
 def grows(base, per_mb):
