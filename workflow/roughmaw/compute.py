@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -15,9 +16,12 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     from numba import njit
 
     from roughmaw.kernel_cache import KernelCache
+    from roughmaw.locations import ensure_cache_home
 
     compiled: Any = njit(nogil=True, error_model="numpy")(function)
-    compiled._cache = KernelCache(function)
+    ensure_cache_home()
+    with suppress(RuntimeError):  # numba has nowhere to write, so each process compiles anew
+        compiled._cache = KernelCache(function)
     return compiled
 
 
