@@ -57,14 +57,16 @@ def test_a_broken_fasta_gives_one_line_and_keeps_the_old_output(
     roughmaw, tmp_path, command, content, cause
 ):
     (tmp_path / "in.fasta").write_bytes(content)
-    (tmp_path / "out.tsv").write_text("old")
+    (tmp_path / "out.tsv").write_text(
+        old := {"maws": "id\tword\n", "distance": "id\ta\na\t0.000000\n"}[command]
+    )
     result = roughmaw(command, tmp_path / "in.fasta", "-o", tmp_path / "out.tsv")
     (line,) = result.stderr.splitlines()
     assert result.exit_code == 1
     assert "in.fasta" in line
     assert cause in line
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.fasta", "out.tsv"]
-    assert (tmp_path / "out.tsv").read_text() == "old"
+    assert (tmp_path / "out.tsv").read_text() == old
 
 
 def test_unusable_outputs_are_refused(roughmaw, fasta, tmp_path):

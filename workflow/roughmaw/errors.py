@@ -1,10 +1,15 @@
 """Failures that users can mend, and how they reach a terminal."""
 
 import logging
+import signal
+import sys
+import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 logger = logging.getLogger("roughmaw")
+
+_SIGNALLED = 128  # a shell's exit status for a signal is this plus its number
 
 
 class InputError(ValueError):
@@ -18,10 +23,14 @@ def reporting_to(*handlers: logging.Handler) -> Iterator[None]:
     for handler in handlers:
         logger.addHandler(handler)
     try:
-        yield
+        with _exiting_on(signal.SIGTERM), _exiting_on(signal.SIGHUP):
+            yield
     except (InputError, OSError) as error:
         logger.error("Error: %s", _describe(error))
         raise SystemExit(1) from None
+    except KeyboardInterrupt:
+        logger.warning("Interrupted")
+        raise SystemExit(_SIGNALLED + signal.SIGINT) from None
     finally:
         for handler in handlers:
             logger.removeHandler(handler)
@@ -36,6 +45,20 @@ def logged_to(path: str) -> AbstractContextManager[None]:
     terminal = logging.StreamHandler()
     terminal.addFilter(lambda record: record.levelno < logging.ERROR)
     return reporting_to(terminal, logging.FileHandler(path, "w", encoding="utf-8"))
+
+
+@contextmanager
+def _exiting_on(number: signal.Signals) -> Iterator[None]:
+    """Turn a signal that would end the process at once into an exit that clears up its drafts."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(number) != signal.SIG_DFL:  # as under nohup
+        yield
+        return
+    signal.signal(number, lambda *_: sys.exit(_SIGNALLED + number))
+    try:
+        yield
+    finally:
+        signal.signal(number, signal.SIG_DFL)
 
 
 def _describe(error: Exception) -> str:

@@ -16,10 +16,11 @@ def index(reference: str, taxonomy: Path | None, output: Path, threads: int) -> 
     REFERENCE is a FASTA file, rdp19 or gold.
     """
     from roughmaw.errors import logger
-    from roughmaw.io.files import refuse_overwrite
+    from roughmaw.io.array_file import is_array_file
+    from roughmaw.io.outputs import check_output
     from roughmaw.taxonomy.index import open_index
 
-    refuse_overwrite(output, [reference, taxonomy])
+    check_output(output, is_array_file, [reference, taxonomy])
     built = open_index(reference, taxonomy, threads)
     built.save(output)
     logger.info("Indexed %d distinct sequences in %d lineages", len(built.ids), len(built.lineages))

@@ -5,6 +5,8 @@ import click
 
 from roughmaw.commands.options import ambiguous_option, input_file, output_option, threads_option
 
+_HEADER = b"id\tword\n"
+
 
 @click.command()
 @click.argument("sequences", type=input_file)
@@ -16,7 +18,8 @@ def maws(
 ) -> None:
     """List the minimal absent words of each of SEQUENCES."""
     from roughmaw.compute import thread_map
-    from roughmaw.io.files import atomic_path, refuse_overwrite
+    from roughmaw.io.files import atomic_path
+    from roughmaw.io.outputs import begins_like, check_output
     from roughmaw.io.sequences import Record, read_sequences
     from roughmaw.io.tsv import tsv_field
     from roughmaw.progress import progress
@@ -25,7 +28,7 @@ def maws(
     def rows(record: Record) -> memoryview:
         return spell_maws(record.sequence, ambiguous, f"{tsv_field(record.id)}\t".encode())
 
-    refuse_overwrite(output, [sequences])
+    check_output(output, begins_like(_HEADER), [sequences])
     with atomic_path(output) as draft, draft.open("wb") as out:
-        out.write(b"id\tword\n")
+        out.write(_HEADER)
         out.writelines(progress(thread_map(rows, read_sequences(sequences), threads), unit="seq"))

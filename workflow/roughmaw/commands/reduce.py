@@ -4,6 +4,8 @@ import click
 
 from roughmaw.commands.options import output_option, taxonomy_option, threads_option
 
+_OWN_FASTA = rb">[^\s;]+ [^\t\n]*;\n[A-Z]+\n(>|\Z)"
+
 
 @click.command()
 @click.argument("reference")
@@ -24,13 +26,13 @@ def reduce(
 
     REFERENCE is a FASTA file, rdp19 or gold. Every genus keeps at least one sequence.
     """
-    from roughmaw.io.files import refuse_overwrite
+    from roughmaw.io.outputs import begins_like, check_output
     from roughmaw.io.reference_fasta import write_reference
     from roughmaw.io.references import read_reference
     from roughmaw.io.taxa import genus_depth, number_taxa
     from roughmaw.taxonomy.reduction import reduce_sequences
 
-    refuse_overwrite(output, [reference, taxonomy])
+    check_output(output, begins_like(_OWN_FASTA), [reference, taxonomy])
     whole = read_reference(reference, taxonomy)
     genera = number_taxa(whole.lineages, genus_depth(whole.ranks))
     kept = reduce_sequences(whole.sequences, genera, tolerance, threads)

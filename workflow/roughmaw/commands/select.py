@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -19,6 +20,13 @@ from roughmaw.commands.options import input_file, output_option, threads_option
     "--groups", metavar="COLUMN", help="Keep the samples of each patient or batch in one fold."
 )
 @click.option(
+    "--keep",
+    multiple=True,
+    metavar="NAME",
+    help="Take a column such as age for a feature, which by default is left out. Repeatable.",
+)
+@click.option("--drop", multiple=True, metavar="NAME", help="Leave a feature out. Repeatable.")
+@click.option(
     "--max-genes",
     type=click.IntRange(1, 500),
     default=50,
@@ -27,15 +35,7 @@ from roughmaw.commands.options import input_file, output_option, threads_option
 )
 @output_option("The folder for the panel, its report and its model.")
 @threads_option
-def select(
-    table: Path,
-    labels: str,
-    classes: str | None,
-    groups: str | None,
-    max_genes: int,
-    output: Path,
-    threads: int,
-) -> None:
+def select(output: Path, **options: Any) -> None:
     """Find a small gene panel in TABLE, and estimate how well it predicts.
 
     TABLE is CSV, TSV, xlsx, ARFF, GCT or a GEO series matrix, with genes in rows or in columns.
@@ -43,5 +43,5 @@ def select(
     from roughmaw.errors import logger
     from roughmaw.report.panel_folder import select_panel
 
-    select_panel(table, labels, output, classes, groups, max_genes, threads)
+    select_panel(output=output, **options)
     logger.info("Open %s", output / "report.html")

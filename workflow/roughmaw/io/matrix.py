@@ -12,11 +12,19 @@ from numpy.typing import NDArray
 from roughmaw.compute import spans
 from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike, atomic_path
+from roughmaw.io.outputs import begins_like
 from roughmaw.io.tsv import tsv_field
 
 Strips = Iterable[NDArray[np.float64]]
 
 _READ_CELLS = 1 << 22
+
+# In each format, the first sequence's distance to itself is 0.
+is_matrix = begins_like(
+    rb"\x93NUMPY.{4}\{'descr': '<f8'[^\n]*\((\d+), \1\)[^\n]*\n\0{8}"
+    rb"|id\t([^\t\n]+)[^\n]*\n\2\t0\.000000\s"
+    rb"|\d+\n\S+ +0\.000000\s"
+)
 
 
 def check_matrix_path(path: PathLike) -> None:

@@ -9,12 +9,27 @@ from pathlib import Path
 from roughmaw.errors import InputError, logger
 from roughmaw.experiments.panel_study import PanelStudy, study_panel
 from roughmaw.io.expression import read_labelled_table
-from roughmaw.io.files import PathLike, atomic_path, refuse_overwrite
+from roughmaw.io.files import Drafts, PathLike
+from roughmaw.io.outputs import begins_like, check_output
 from roughmaw.io.panel_files import FIGURES, MODEL_FILE, PAGE, TABLES, split_labels
 from roughmaw.io.tsv import write_tsv
 from roughmaw.report.page import write_page
 from roughmaw.report.panel import headline, panel_section
 from roughmaw.selection.panel_model import MAX_GENES
+
+# How each file of a panel's folder begins.
+_STARTS = {
+    MODEL_FILE: rb'PK.{28}model\.json\{\s*"format": "roughmaw gene panel"',
+    PAGE: rb"<!(?i:doctype) html>.*?<title>Gene panel</title>",
+    "panel.tsv": rb"rank\tgene\t[^\n]*chosen_percent",
+    "performance.tsv": rb"method\t[^\n]*balanced_low",
+    "class_rates.tsv": rb"class\tsamples\tsensitivity\t",
+    "confusion.tsv": rb"true class\t",
+    "panel_sizes.tsv": rb"genes\t[^\n]*balanced_low",
+    "held_out.tsv": rb"sample\t[^\n]*correct_percent",
+    "heat_map.svg": rb"<\?xml.*Percentile of the gene",
+    "panel_sizes.svg": rb"<\?xml.*linear SVM on all genes",
+}
 
 
 def select_panel(
@@ -27,25 +42,27 @@ def select_panel(
     threads: int | None = None,
     name: str | None = None,
     section_file: PathLike | None = None,
+    keep: Sequence[str] = (),
+    drop: Sequence[str] = (),
 ) -> PanelStudy:
     """Do what `roughmaw select` does. `section_file` takes a section for the workflow's report."""
     folder, name = Path(output), name or Path(table).name
     _check_folder(folder, [table, split_labels(labels)[0]])
     with _notes() as notes:
-        study = study_panel(read_labelled_table(table, labels, classes, groups), max_genes, threads)
+        labelled = read_labelled_table(table, labels, classes, groups, keep, drop)
+        study = study_panel(labelled, max_genes, threads)
 
-    # All files are drafted before any is replaced, so a failure leaves an earlier result whole.
-    with atomic_path(folder / PAGE) as page:
-        drafts = page.parent
-        study.model.save(drafts / MODEL_FILE)
+    with Drafts() as drafts:
+        study.model.save(drafts.of(folder / MODEL_FILE))
         for file in TABLES:
-            write_tsv(getattr(study, Path(file).stem), drafts / file)
-        section = panel_section(study, name, [note.getMessage() for note in notes], drafts)
-        write_page("Gene panel", [section], page)
-        for file in (MODEL_FILE, *TABLES, *FIGURES):
-            (drafts / file).replace(folder / file)
-    if section_file:
-        section.save(section_file)
+            write_tsv(getattr(study, Path(file).stem), drafts.of(folder / file))
+        figures = [drafts.of(folder / file) for file in FIGURES]
+        section = panel_section(
+            study, name, [note.getMessage() for note in notes], figures[0].parent
+        )
+        write_page("Gene panel", [section], drafts.of(folder / PAGE))
+        if section_file:
+            section.save(drafts.of(section_file))
     logger.info("%s", headline(study))
     return study
 
@@ -54,12 +71,8 @@ def _check_folder(folder: Path, inputs: list[PathLike | None]) -> None:
     """Only the files of an earlier panel may be replaced."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file; name a folder for the output")
-    for path in (folder / file for file in (MODEL_FILE, *TABLES, *FIGURES, PAGE)):
-        refuse_overwrite(path, inputs)
-        if path.exists() and not (folder / MODEL_FILE).exists():
-            raise InputError(
-                f"{path} is not from an earlier panel; move it, or name another folder"
-            )
+    for file, start in _STARTS.items():
+        check_output(folder / file, begins_like(start), inputs)
 
 
 @contextmanager
