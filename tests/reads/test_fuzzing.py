@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from roughmaw.errors import InputError
-from roughmaw.io.counts import read_counts
+from roughmaw.io.counts import read_features
 from roughmaw.io.references import read_reference
 from roughmaw.io.sequences import read_sequences
 from roughmaw.taxonomy.classify import classify_sequences
@@ -73,9 +73,9 @@ def test_taxonomy_tables(folder, one, other):
 @given(st.sampled_from(["", "id,s\na,", "s\ta\tb\n"]), soup("1", "9" * 20, ".", "e", "-", "#", "²"))
 def test_count_tables(folder, start, rest):
     with suppress(InputError):
-        samples, counts = read_counts(saved(folder, start + rest), folder / "two.fa")
+        _, samples, counts = read_features(saved(folder, start + rest), folder / "two.fa")
         assert counts.shape == (2, len(samples))
-        assert (counts >= 0).all()
+        assert (counts.data >= 0).all()
 
 
 @settings(max_examples=25)

@@ -2,59 +2,15 @@
 
 import bz2
 import gzip
-import io
 import lzma
-import random
-import struct
-from zipfile import ZipFile
 
 import pytest
 
-from roughmaw.io.samples import group_files
+from read_files import artifact, fasta, fastq, genera, other_strand, random_dna, trace
+from roughmaw.io.samples import one_sample
 from roughmaw.taxonomy import classify as calling
 from roughmaw.taxonomy import table
-from roughmaw.words.strands import reverse_complement
-
-
-def fasta(reads):
-    return "".join(f">{name}\n{read}\n" for name, read in reads.items())
-
-
-def fastq(reads):
-    return "".join(f"@{name}\n{read}\n+\n{'@' * len(read)}\n" for name, read in reads.items())
-
-
-def other_strand(read):
-    return reverse_complement(read.encode()).decode()
-
-
-def random_dna(length, seed=0):
-    return "".join(random.Random(seed).choices("ACGT", k=length))
-
-
-def artifact(text):
-    with ZipFile(content := io.BytesIO(), "w") as archive:
-        archive.writestr("0f3a/data/dna-sequences.fasta", text)
-    return content.getvalue()
-
-
-def trace(name, bases):
-    """The least of the ABIF format: a header, the values, and a directory of them."""
-    tags = [(b"SMPL", 1, 18, bytes([len(name)]) + name.encode()), (b"PBAS", 2, 2, bases.encode())]
-    tags.append((b"PCON", 2, 2, bytes([40] * len(bases))))
-    values = directory = b""
-    for tag, number, kind, value in tags:
-        directory += struct.pack(
-            ">4sI2H4I", tag, number, kind, 1, *[len(value)] * 2, 30 + len(values), 0
-        )
-        values += value
-    head = struct.pack(">4sH4sI2H3I", b"ABIF", 101, b"tdir", 1, 1023, 28, 3, 84, 30 + len(values))
-    return head + values + directory
-
-
-def genera(rows):
-    return [row["Taxon"].rpartition(";g__")[2] for row in rows]
-
+from roughmaw.words.strands import without_dark_tail
 
 SAVED_AS = {
     "r.fastq": fastq,
@@ -150,18 +106,21 @@ def test_identical_reads_are_computed_once_in_bounded_memory(monkeypatch):
 
 def test_parts_join_to_the_whole_table(small_index, write, amplicons, tmp_path, monkeypatch):
     monkeypatch.setattr(table, "_DEALT", 3)
-    samples, parts = [[write("r.fa", fasta(amplicons))]], [tmp_path / "0", tmp_path / "1"]
-    table.write_taxonomy(small_index, samples, tmp_path / "whole", 0.5)
-    sizes = [table.write_taxonomy(small_index, samples, parts[k], 0.5, 1, (k, 2)) for k in (0, 1)]
+    samples, parts = (
+        [one_sample("s", [write("r.fa", fasta(amplicons))])],
+        [tmp_path / "0", tmp_path / "1"],
+    )
+    table.write_reads(small_index, samples, tmp_path / "whole", 0.5)
+    sizes = [table.write_reads(small_index, samples, parts[k], 0.5, 1, (k, 2)) for k in (0, 1)]
     table.join_parts(parts, tmp_path / "joined")
-    assert sizes == [[5], [3]]
+    assert [part.total() for part in sizes] == [5, 3]
     assert (tmp_path / "joined").read_bytes() == (tmp_path / "whole").read_bytes()
 
 
 def test_sizes_count_and_repeated_ids_keep_their_rows(classify, write, amplicons, genus_counts):
     text = fasta({"a;size=7;": amplicons["Vibrio"], "=b": amplicons["Vibrio"]})
     rows = classify(write("gut.fa", text + fasta({"=b": amplicons["Treponema"]})))
-    assert [row["Feature ID"] for row in rows] == ["a;size=7;", "'=b", "'=b"]
+    assert [row["Feature ID"] for row in rows] == ["a", "'=b", "'=b"]
     assert genus_counts() == {"g__Treponema": {"gut": 1}, "g__Vibrio": {"gut": 8}}
 
 
@@ -171,31 +130,8 @@ def test_a_pair_is_one_call_and_one_count(classify, write, amplicons, genus_coun
     second = write("s_L001_R2_001.fastq", fastq({"p/2": other_strand(read)[:150]}))
     whole = classify(write("whole.fa", fasta({"p": read})))
     assert classify(first, second) == classify(second, first) == whole
-    assert genus_counts() == {"g__Vibrio": {"s_L001_001": 1}}
+    assert genus_counts() == {"g__Vibrio": {"s": 1}}
     assert len(classify(first, second, "--single")) == 2
-
-
-@pytest.mark.parametrize(
-    ("names", "spell", "paired", "expected"),
-    [
-        (["sam1F.fq", "sam1R.fq"], fastq, None, {"sam1": 2}),
-        (["SRR1_1.fq", "SRR1_2.fq"], fastq, None, {"SRR1": 2}),
-        (["day1.fq", "day2.fq"], fastq, None, {"day1": 1, "day2": 1}),
-        (["day_1.fa", "day_2.fa"], fasta, None, {"day_1": 1, "day_2": 1}),
-        (["a.fa", "a.fasta"], fasta, None, {"a_1": 1, "a_2": 1}),
-        (["left.fa", "right.fa"], fasta, True, {"left": 2}),
-    ],
-)
-def test_files_are_paired_only_on_good_grounds(names, spell, paired, expected, write):
-    files = [write(name, spell({"r": random_dna(9, seed)})) for seed, name in enumerate(names)]
-    assert {sample.name: len(sample.files) for sample in group_files(files, paired)} == expected
-
-
-def test_mates_out_of_step_are_refused(refusal, write):
-    first = write("s_R1.fq", fastq({"a": "ACGT", "b": "ACGT"}))
-    assert "read 2 is 'b'" in refusal(first, write("s_R2.fq", fastq({"a": "AA", "c": "AA"})))
-    assert "s_R2.fq ends after 1" in refusal(first, write("s_R2.fq", fastq({"a": "AA"})))
-    assert "has no mate" in refusal(first, "--paired")
 
 
 def test_junk_is_unassigned_with_its_reason(classify, write, amplicons, genus_counts):
@@ -266,49 +202,26 @@ def test_organelles_are_flagged_and_can_be_left_out(
     ]
 
 
-@pytest.fixture
-def asvs(write, amplicons):
-    reads = {"v1;size=99": amplicons["Vibrio"], "b": amplicons["Treponema"]}
-    return write("asvs.fa", fasta(reads | {"v2": amplicons["Vibrio"][:-9]}))
+@pytest.mark.parametrize("stray", ["", "T"])
+@pytest.mark.parametrize("kept", [100, 150])
+def test_a_tail_of_g_is_no_part_of_a_read(kept, stray, classify, write, panel):
+    def files(name, tail):
+        inserts = dict(enumerate(gene[340:800].decode() for gene in panel[0].sequences))
+        mates = (
+            {k: v[:kept] for k, v in inserts.items()},
+            {k: other_strand(v)[:kept] for k, v in inserts.items()},
+        )
+        return [
+            write(f"{name}_R{n}.fq", fastq({k: read + tail for k, read in reads.items()}))
+            for n, reads in enumerate(mates, start=1)
+        ]
+
+    cut, dark = files("cut", ""), files("dark", "G" * 70 + stray + "G" * 60)
+    truth = [lineage[-1] for lineage in panel[0].lineages]
+    assert genera(classify(*dark)) == genera(classify(*cut)) == truth
+    assert [bool(row["Lineage"]) for row in classify(dark[0])] == [True] * len(truth)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "id\tgut\tskin\nb\t5\t0\nv2\t1\t2\nv1\t1000\t4\n",
-        "# Constructed from biom file\n#OTU ID\tgut\tskin\ttaxonomy\n"
-        "v1\t1000.0\t4.0\tx\nv2\t1.0\t2.0\tx\nb\t5.0\t0.0\tx\n",
-        '"gut" "skin"\n"v1" 1e+03 4\n"v2" 1 2\n"b" 5 0\n',
-        "gut,remarks,skin,id\n1000,checked,4,v1\n1,,2,v2\n5,,0,b\n",
-        'sample,v1,v2,b\ngut,"1,000",1,5\nskin,4,2,0\n',
-        "label\tGroup\tnumOtus\tv1\tv2\tb\n0.03\tgut\t3\t1000\t1\t5\n0.03\tskin\t3\t4\t2\t0\n",
-        ";{Treponema};v1;v2\ngut;5;1000;1\nskin;0;4;2\n",
-    ],
-)
-def test_counts_are_joined_by_id(text, classify, write, asvs, amplicons, genus_counts):
-    classify(asvs, "--counts", write("counts.txt", text.format(**amplicons)))
-    expected = {"g__Treponema": {"gut": 5, "skin": 0}, "g__Vibrio": {"gut": 1001, "skin": 6}}
-    assert genus_counts() == expected
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("id,gut\nb,5\nlost,1\n", "no sequence for 'lost'"),
-        ("id,gut\nb,5\nb,1\n", "'b' is repeated"),
-        ("id,gut\nb,0.25\n", "line 2, column 'gut'"),
-        ("id,gut\nb,1.000\n", "'1.000' is not a count"),
-        ("id,gut\nb,-1\n", "'-1' is not a count"),
-        ("id,gut\nx,1\n", "no row or column"),
-        ("v1,3\nb,1\nv2,1\n", "no header"),
-    ],
-)
-def test_ambiguous_counts_are_refused(text, cause, refusal, write, asvs):
-    assert cause in refusal(asvs, "--counts", write("counts.csv", text))
-
-
-def test_a_rerun_leaves_no_table_of_a_rank_that_is_gone(classify, asvs, write, tmp_path):
-    (tmp_path / "out_counts").mkdir()
-    stale, foreign = write("out_counts/species.tsv", "old"), write("out_counts/notes.tsv", "mine")
-    classify(asvs)
-    assert (stale.exists(), foreign.exists()) == (False, True)
+def test_no_real_gene_is_taken_for_a_tail_of_g(gold):
+    cuts = [gene[:stop] for gene in gold.sequences[::50] for stop in range(100, 1400, 7)]
+    assert sum(without_dark_tail(cut) != cut for cut in cuts) < len(cuts) / 2000

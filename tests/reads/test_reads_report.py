@@ -48,6 +48,16 @@ def test_the_section_has_the_shares_and_the_reasons(abundances, tmp_path):
     assert "&lt;script&gt;$x$" in figures["abundance"].read_text()
 
 
+def test_the_methods_say_only_what_was_left_out(abundances, tmp_path):
+    figures = {name: tmp_path / f"{name}.svg" for name in ("abundance", "classified")}
+    methods = reads_section(
+        abundances, "own.fa", 0.5, ["Chloroplast", "Mitochondria"], figures
+    ).methods
+    assert methods.endswith(
+        "Reads named Chloroplast (5) were left out of the counts. No read was named Mitochondria."
+    )
+
+
 @pytest.mark.parametrize("tally", [{("Unassigned", "empty"): 3}, {("A;B", ""): 3}])
 def test_a_section_of_one_kind_of_read(tally, tmp_path):
     figures = {name: tmp_path / f"{name}.svg" for name in ("abundance", "classified")}

@@ -1,13 +1,18 @@
 from roughmaw.errors import logged_to
+from roughmaw.io.samples import one_sample
 from roughmaw.taxonomy.index import Index
-from roughmaw.taxonomy.table import write_taxonomy
+from roughmaw.taxonomy.table import write_features, write_reads
 
 with logged_to(snakemake.log[0]):
-    write_taxonomy(
-        Index.load(snakemake.input.index),
-        [snakemake.input.reads],
-        snakemake.output[0],
-        snakemake.params.confidence,
-        snakemake.threads,
-        part=(int(snakemake.wildcards.batch) - 1, int(snakemake.wildcards.batches)),
-    )
+    index = Index.load(snakemake.input.index)
+    options = snakemake.output[0], snakemake.params.confidence, snakemake.threads
+    if snakemake.input.get("features"):
+        from roughmaw.io.counts import read_features
+
+        asvs, table = snakemake.input.features
+        abundances = write_features(index, read_features(table, asvs), *options)
+    else:
+        sample = one_sample(snakemake.wildcards.sample, snakemake.input.reads)
+        part = int(snakemake.wildcards.batch) - 1, int(snakemake.wildcards.batches)
+        abundances = write_reads(index, [sample], *options, part)
+    abundances.save(f"{snakemake.output[0]}.json")

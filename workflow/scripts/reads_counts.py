@@ -1,6 +1,14 @@
-from roughmaw.errors import logged_to
-from roughmaw.io.files import atomic_path
-from roughmaw.taxonomy.abundance import Abundances
+from pathlib import Path
 
-with logged_to(snakemake.log[0]), atomic_path(snakemake.output[0]) as folder:
-    Abundances.load(*snakemake.input).without(snakemake.params.exclude).write_tables(folder)
+from roughmaw.errors import InputError, logged_to
+from roughmaw.io.files import Drafts
+from roughmaw.taxonomy.abundance import Abundances
+from roughmaw.taxonomy.rank_tables import write_rank_tables
+
+with logged_to(snakemake.log[0]), Drafts() as drafts:
+    abundances = Abundances.load(*snakemake.input)
+    if not abundances.total():
+        raise InputError("no sample has any reads")
+    write_rank_tables(
+        abundances.without(snakemake.params.exclude), Path(snakemake.output[0]), drafts
+    )

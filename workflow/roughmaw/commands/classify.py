@@ -7,7 +7,7 @@ from roughmaw.commands.options import input_file, output_option, taxonomy_option
 
 
 @click.command()
-@click.argument("reads", nargs=-1, required=True, type=input_file)
+@click.argument("reads", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option(
     "--reference",
     default="rdp19",
@@ -15,7 +15,9 @@ from roughmaw.commands.options import input_file, output_option, taxonomy_option
     help="A saved index, a FASTA file, rdp19 or gold.",
 )
 @taxonomy_option
-@click.option("--counts", type=input_file, help="A feature-by-sample table, if READS are ASVs.")
+@click.option(
+    "--counts", type=input_file, help="A count table of the ASVs in READS. DADA2's needs no READS."
+)
 @click.option(
     "--confidence",
     type=click.FloatRange(0, 1),
@@ -37,7 +39,12 @@ from roughmaw.commands.options import input_file, output_option, taxonomy_option
 @output_option("The taxonomy table. For NAME.tsv, the count tables go to NAME_counts/.")
 @threads_option
 def classify(reads: tuple[Path, ...], output: Path, **options: Any) -> None:
-    """Name 16S READS, with a confidence at each rank."""
+    """Assign taxonomy to 16S READS, with a confidence at each rank.
+
+    READS are files or folders. Mates, lanes and barcode folders are joined into samples.
+    """
+    if not reads and not options["counts"]:
+        raise click.UsageError("Missing argument 'READS...'.")
     from roughmaw.errors import logger
     from roughmaw.taxonomy.files import classify_files, counts_folder
 

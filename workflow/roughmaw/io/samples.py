@@ -1,100 +1,138 @@
-"""Samples of reads: one file, or the two files of paired reads."""
+"""Working out samples from files: mates, lanes, barcode folders, interleaving and index reads."""
 
-import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from roughmaw.errors import InputError, logger
+from roughmaw.io.file_names import FileName, parse_file_name
 from roughmaw.io.files import PathLike
-from roughmaw.io.sequences import Record, read_sequences
+from roughmaw.io.folders import expand_folders, files_in  # noqa: F401
+from roughmaw.io.mates import Lane, cannot_be_mates, first_reads, read_lane
+from roughmaw.io.pairing import NamedLane, find_lanes
+from roughmaw.io.sequences import Record
 
-_ENDINGS = re.compile(r"(\.(f(ast)?[aq]|fna|fas|ab1|qza|gz|bz2|xz))+$", re.IGNORECASE)
-_MATE_NUMBER = re.compile(r"/[12]$")
-_FIRST_MATE = re.compile(r"[._-]?(R1|F|(?<![^\W_])1|forward|fwd)(?![^\W_])", re.IGNORECASE)
-_SECOND_MATE = {"r1": "r2", "f": "r", "1": "2", "forward": "reverse", "fwd": "rev"}
+Item = TypeVar("Item")
+
+_LONGEST_BARCODE = 30
 
 
 class Sample(NamedTuple):
     name: str
-    files: tuple[Path, ...]
+    lanes: tuple[Lane, ...]
+
+    @property
+    def files(self) -> list[Path]:
+        return [file for lane in self.lanes for file in lane.files]
+
+    def reads(self) -> Iterator[tuple[Record, ...]]:
+        """Each read alone, or with its mate."""
+        for lane in self.lanes:
+            yield from read_lane(lane)
 
 
-def group_files(paths: Sequence[PathLike], paired: bool | None = None) -> list[Sample]:
-    """Files as samples. By default, two are a pair if their names and first ids both say so."""
-    waiting = list(map(Path, paths))
-    if paired and len(waiting) % 2:
-        raise InputError(f"paired reads come as R1 then R2, but {waiting[-1]} has no mate")
-    samples = []
-    while waiting:
-        first = waiting.pop(0)
-        if paired is None:
-            mate = next((path for path in waiting if _are_mates(first, path)), None)
-        else:
-            mate = waiting[0] if paired else None
-        if mate is None:
-            samples.append(Sample(_stem(first), (first,)))
-            continue
-        waiting.remove(mate)
-        files = (mate, first) if _pair_name(mate, first) is not None else (first, mate)
-        logger.info("Reading %s and %s as pairs", *files)
-        samples.append(Sample(_pair_name(*files) or _stem(first), files))
-    uses = Counter(sample.name for sample in samples)
-    return [
-        sample._replace(name=f"{sample.name}_{number}") if uses[sample.name] > 1 else sample
-        for number, sample in enumerate(samples, start=1)
-    ]
+def find_samples(paths: Sequence[PathLike], paired: bool | None = None) -> list[Sample]:
+    """The samples in these files and folders, in the order of their first files.
+
+    `paired` takes the files two by two as R1 and R2 or, if false, every read alone. By default
+    their names and first reads decide.
+    """
+    groups = _by_sample(find_lanes(_read_files(paths), paired))
+    samples = list(map(_sample, _distinct_names([group[0] for group in groups]), groups))
+    files, pairs = sum(len(s.files) for s in samples), sum(s.lanes[0].is_paired for s in samples)
+    if pairs or files > len(samples):
+        logger.info("Files: %d; samples: %d; samples of pairs: %d", files, len(samples), pairs)
+    return samples
 
 
-def read_mates(files: Sequence[PathLike]) -> Iterator[tuple[Record, ...]]:
-    """Each read of one file alone, or each read of R1 with its mate in R2."""
-    if len(files) == 1:
-        yield from zip(read_sequences(files[0]))
-        return
-    for number, (first, second) in enumerate(zip_longest(*map(read_sequences, files)), start=1):
-        if first is None or second is None:
-            short, long = files if first is None else files[::-1]
-            raise InputError(
-                f"{short} ends after {number - 1:,} reads, but its mate {long} goes on"
-            )
-        if not _same_read(first, second):
-            raise InputError(
-                f"{files[0]} and {files[1]} are out of step: "
-                f"read {number:,} is {first.id!r} in one and {second.id!r} in the other"
-            )
-        yield first._replace(header=first.header.replace(first.id, _pair_id(first), 1)), second
+def one_sample(name: str, paths: Sequence[PathLike]) -> Sample:
+    """Files that the user calls one sample. Two are R1 and R2, unless they cannot be."""
+    files = _read_files(paths)
+    lanes = find_lanes(files, None)
+    are_two_singles = len(files) == len(_by_sample(lanes)) == 2 and not lanes[0].lane.is_paired
+    if are_two_singles and not cannot_be_mates(*map(first_reads, files)):
+        lanes = find_lanes(files, True)
+    return _sample(name, lanes)
 
 
-def _stem(path: Path) -> str:
-    return _ENDINGS.sub("", path.name) or path.name
+def _read_files(paths: Sequence[PathLike]) -> dict[Path, FileName]:
+    """The files with what their names say, but for those of index reads."""
+    names = {file: parse_file_name(file) for file in expand_folders(list(map(Path, paths)))}
+    if indexes := [file for file, name in names.items() if _holds_index_reads(file, name)]:
+        logger.info("Files of index reads passed over: %d, such as %s", len(indexes), indexes[0])
+    for file in indexes:
+        del names[file]
+    if not names:
+        raise InputError("no file of reads was given" + ", but for index reads" * bool(indexes))
+    return names
 
 
-def _pair_id(record: Record) -> str:
-    return _MATE_NUMBER.sub("", record.id) or record.id
+def _holds_index_reads(file: Path, name: FileName) -> bool:
+    if not name.is_index or name.part:
+        return name.is_index
+    # No sequencer named this file, and a sample may be called mouse_I1.
+    return (
+        0 < max((len(read.sequence) for read in first_reads(file)), default=0) <= _LONGEST_BARCODE
+    )
 
 
-def _same_read(first: Record, second: Record) -> bool:
-    one, other = _pair_id(first), _pair_id(second)
-    # fastq-dump --readids ends the ids with .1 and .2.
-    return one == other or (one.count(".") > 1 and other == one.removesuffix(".1") + ".2")
+def _by_sample(lanes: list[NamedLane]) -> list[list[NamedLane]]:
+    """Lanes and chunks of one name are one sample. Where a lane recurs, so does the name."""
+
+    def identity(named: NamedLane) -> Hashable:
+        lane, name = named
+        return (name.sample, name.details, name.run) if name.part else lane
+
+    groups = []
+    for group in _grouped(lanes, identity):
+        splits = ([group], _grouped(group, lambda n: n.lane.files[0].parent), _grouped(group, id))
+        groups += next(split for split in splits if all(map(_has_each_part_once, split)))
+    return groups
 
 
-def _pair_name(first: Path, second: Path) -> str | None:
-    """What is left of two names that differ only as R1 from R2, 1 from 2, or F from R."""
-    name = _stem(first)
-    for mark in _FIRST_MATE.finditer(name):
-        expected = name[: mark.start(1)] + _SECOND_MATE[mark[1].lower()] + name[mark.end() :]
-        if expected.lower() == _stem(second).lower():
-            return name[: mark.start()] + name[mark.end() :]
-    return None
+def _has_each_part_once(lanes: list[NamedLane]) -> bool:
+    return len({name.part for _, name in lanes}) == len(lanes)
 
 
-def _are_mates(first: Path, second: Path) -> bool:
-    if _pair_name(first, second) is None and _pair_name(second, first) is None:
-        return False
-    one, other = next(read_sequences(first)), next(read_sequences(second))
-    # The ASVs of sample_1.fasta and sample_2.fasta may well share ids; only R1 is explicit.
-    is_explicit = one.quality is not None or bool(re.search("R[12]", first.name))
-    return is_explicit and _same_read(one, other) and one.sequence != other.sequence
+def _sample(name: str, named_lanes: list[NamedLane]) -> Sample:
+    lanes = tuple(lane for lane, _ in named_lanes)
+    unpaired = [lane.files[0] for lane in lanes if not lane.is_paired]
+    if len(unpaired) < len(lanes) and (lone := next(filter(first_reads, unpaired), None)):
+        raise InputError(f"{lone} has no mate, though the other files of sample {name!r} have")
+    return Sample(name, lanes)
+
+
+def _distinct_names(samples: list[NamedLane]) -> list[str]:
+    """Namesakes get what tells them apart: gut_S1 and gut_S9, or run1_gut and run2_gut."""
+    name_of: dict[NamedLane, str] = {}
+    for namesakes in _grouped(samples, lambda named: named.name.sample):
+        files = [lane.files[0].absolute() for lane, _ in namesakes]
+        folders = _differences([file.parent.parts for file in files])
+        details = _differences([name.details for _, name in namesakes])
+        sample = namesakes[0].name.sample
+        choices = (
+            [sample + "".join(own) for own in details],
+            ["_".join([*own, sample]) for own in folders],
+            ["_".join([*own, file.name]) for own, file in zip(folders, files, strict=True)],
+        )
+        names = next((c for c in choices if len(set(c)) == len(c)), choices[-1])
+        name_of.update(zip(namesakes, names, strict=True))
+    for name, uses in Counter(name_of.values()).most_common(1):
+        if uses > 1:
+            raise InputError(f"several samples would be named {name!r}; rename their files")
+    return [name_of[sample] for sample in samples]
+
+
+def _differences(rows: list[tuple[str, ...]]) -> list[list[str]]:
+    """Each row's entries at the places where the rows differ."""
+    places = [column for column in zip_longest(*rows) if len(set(column)) > 1]
+    return [[column[row] for column in places if column[row]] for row in range(len(rows))]
+
+
+def _grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return list(groups.values())

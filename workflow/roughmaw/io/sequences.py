@@ -1,6 +1,7 @@
 """Reading DNA from FASTA, FASTQ, Sanger traces and QIIME 2 artifacts, and writing FASTA."""
 
 import io
+import re
 import struct
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -14,6 +15,7 @@ from roughmaw.io.files import PathLike, atomic_path, open_input
 _IUPAC = b"ACGTRYSWKMBDHVN"
 _CLEAN = bytes.maketrans(_IUPAC.lower() + b"UuXx", _IUPAC + b"TTNN")
 _GAPS_AND_SPACES = b"-. \t\r\n"
+_SIZE = re.compile(r";\s*size=(\d{1,15})(?!\d)")
 _BYTE_ORDER_MARK = "\ufeff"
 
 _Lines = Iterator[tuple[int, str]]
@@ -26,10 +28,21 @@ class Record(NamedTuple):
 
     @property
     def id(self) -> str:
-        return self.header.split(maxsplit=1)[0]
+        """The header's first word, without USEARCH's `;size=N`."""
+        word = self.header.split(maxsplit=1)[0]
+        return without_size(word) if ";" in word else word
+
+    @property
+    def size(self) -> int:
+        """How many reads the record stands for."""
+        return int(size[1]) if "size=" in self.header and (size := _SIZE.search(self.header)) else 1
 
 
-def read_sequences(path: PathLike) -> Iterator[Record]:
+def without_size(name: str) -> str:
+    return (_SIZE.sub("", name).rstrip(";") or name) if _SIZE.search(name) else name
+
+
+def read_sequences(path: PathLike, may_be_empty: bool = False) -> Iterator[Record]:
     """Stream the records of a file, whose format is told from its content."""
     suffixes = [suffix.lower() for suffix in Path(path).suffixes]
     with open_input(path) as stream:
@@ -40,9 +53,10 @@ def read_sequences(path: PathLike) -> Iterator[Record]:
             records = _read_trace(stream) if ".ab1" in suffixes else _read_text(stream)
         try:
             first = next(records, None)
-            if first is None:
+            if first is not None:
+                yield first
+            elif not may_be_empty:
                 raise InputError("it holds no sequences")
-            yield first
             yield from records
         except InputError as error:
             raise InputError(f"{path}: {error}") from None

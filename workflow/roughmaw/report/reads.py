@@ -43,8 +43,7 @@ def reads_section(
         "Your 16S reads",
         f"Reads were classified with roughmaw against the reference {reference}, by minimal "
         "absent words and alignment, and lineages were cut where the calibrated confidence fell "
-        f"below {confidence:g}."
-        + (f" Reads of {', '.join(exclude)} were left out of the counts." if exclude else ""),
+        f"below {confidence:g}." + "".join(f" {_exclusion(everything, name)}" for name in exclude),
         [reference] if reference in BUILT_IN else [],
     )
     section.text(
@@ -100,6 +99,12 @@ def reads_section(
             folded=len(samples) > 12,
         )
     return section
+
+
+def _exclusion(everything: Abundances, name: str) -> str:
+    if reads := everything.reads_of(name):
+        return f"Reads named {name} ({reads:,}) were left out of the counts."
+    return f"No read was named {name}."
 
 
 def _named_at(abundances: Abundances, depth: int) -> pd.DataFrame:

@@ -1,58 +1,55 @@
-"""Reads counted by taxon and sample, and the count table of each rank."""
+"""Reads counted by taxon and sample."""
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from roughmaw.errors import InputError, logger
 from roughmaw.io.files import PathLike, write_text
 from roughmaw.io.lineages import UNASSIGNED, spell, unspell
-from roughmaw.io.tsv import tsv_field
 
 if TYPE_CHECKING:
-    from roughmaw.io.counts import FeatureCounts
+    from roughmaw.io.counts import Features
 
-Rows = Iterable[tuple[str, str, str, int]]  # as `read_taxonomy` gives them
+Outcome = tuple[str, str]  # a taxon, spelt as in the taxonomy table, and the note on it
 
 
 @dataclass
 class Abundances:
-    """For each sample, its reads by their taxon, spelt as in the taxonomy table, and note."""
-
     ranks: tuple[str, ...]
-    samples: dict[str, Counter[tuple[str, str]]] = field(default_factory=dict)
+    samples: dict[str, Counter[Outcome]] = field(default_factory=dict)
 
-    def add_reads(self, sample: str, rows: Rows) -> None:
-        tally = self._new(sample)
-        for _, taxon, note, count in rows:
-            tally[taxon, note] += count
+    @classmethod
+    def of_features(
+        cls, ranks: tuple[str, ...], features: "Features", outcomes: Sequence[Outcome]
+    ) -> Self:
+        counts, samples = features.counts, {}
+        for sample, (start, stop) in zip(features.samples, pairwise(counts.indptr), strict=True):
+            tally = samples[sample] = Counter[Outcome]()
+            rows, reads = counts.indices[start:stop].tolist(), counts.data[start:stop].tolist()
+            for row, count in zip(rows, reads, strict=True):
+                tally[outcomes[row]] += count
+        return cls(ranks, samples)
 
-    def add_features(self, table: "FeatureCounts", rows: Rows) -> None:
-        keys = [(taxon, note) for _, taxon, note, _ in rows]
-        for sample, counts in zip(table.samples, table.counts.T, strict=True):
-            tally = self._new(sample)
-            for feature in counts.nonzero()[0]:
-                tally[keys[feature]] += int(counts[feature])
+    def total(self) -> int:
+        return sum(tally.total() for tally in self.samples.values())
+
+    def reads_of(self, name: str) -> int:
+        """How many reads have `name` as their note or anywhere in their taxon."""
+        return self.total() - self._without({name}).total()
 
     def without(self, names: Sequence[str]) -> Self:
-        """Leave out the reads with one of `names` as their note or anywhere in their taxon."""
-        unwanted = {name.strip().casefold() for name in names}
-        matched, kept = set(), {}
-        for key in {key for tally in self.samples.values() for key in tally}:
-            taxon, note = key[0].casefold(), key[1]
-            found = unwanted & {note, *taxon.split(";"), *unspell(taxon)}
-            matched |= found
-            kept[key] = not found
-        for name in sorted(unwanted - matched):
-            logger.info("No read was named %r, so none was left out for it", name)
-        samples = {
-            sample: Counter({key: count for key, count in tally.items() if kept[key]})
-            for sample, tally in self.samples.items()
-        }
-        return type(self)(self.ranks, samples)
+        """Leave out the reads of `names`, and say how many each had."""
+        for name in names:
+            if reads := self.reads_of(name):
+                logger.info("Reads of %s left out of the counts: %s", name, f"{reads:,}")
+            else:
+                logger.warning("No read was named %r, so none was left out for it", name)
+        return self._without(set(names))
 
     def at_depth(self, depth: int) -> dict[str, list[int]]:
         """Counts by lineage, then sample. A call that stops short is padded with bare prefixes."""
@@ -65,31 +62,30 @@ class Abundances:
                 table[label][column] += count
         return dict(sorted(table.items()))
 
-    def write_tables(self, folder: PathLike) -> None:
-        for depth, path in enumerate(table_paths(folder, self.ranks), start=1):
-            rows = [["Feature ID", *self.samples]]
-            rows += [[label, *map(str, counts)] for label, counts in self.at_depth(depth).items()]
-            write_text("".join("\t".join(map(tsv_field, row)) + "\n" for row in rows), path)
-
     def save(self, path: PathLike) -> None:
         samples = {name: sorted(tally.items()) for name, tally in self.samples.items()}
         write_text(json.dumps({"ranks": self.ranks, "samples": samples}), path)
 
     @classmethod
-    def load(cls, *paths: PathLike) -> Self:
-        """The samples of one or more saved tallies that used the same reference."""
+    def load(cls, *paths: PathLike, are_parts: bool = False) -> Self:
+        """Saved tallies that used one reference. Only parts, which add up, may share a sample."""
         saved = [json.loads(Path(path).read_text(encoding="utf-8")) for path in paths]
         joined = cls(tuple(saved[0]["ranks"]))
-        for part in saved:
-            for sample, tally in part["samples"].items():
-                joined._new(sample).update({tuple(key): count for key, count in tally})
+        for sample, tally in (entry for part in saved for entry in part["samples"].items()):
+            if sample in joined.samples and not are_parts:
+                raise InputError(f"two samples are named {sample!r}; rename one")
+            joined.samples.setdefault(sample, Counter()).update({tuple(k): n for k, n in tally})
         return joined
 
-    def _new(self, sample: str) -> Counter[tuple[str, str]]:
-        if sample in self.samples:
-            raise InputError(f"two samples are named {sample!r}; rename one")
-        return self.samples.setdefault(sample, Counter())
-
-
-def table_paths(folder: PathLike, ranks: Sequence[str]) -> list[Path]:
-    return [Path(folder, f"{rank.replace(' ', '_')}.tsv") for rank in ranks]
+    def _without(self, names: set[str]) -> Self:
+        unwanted = {name.strip().casefold() for name in names}
+        kept = {
+            (taxon, note)
+            for taxon, note in set().union(*self.samples.values())
+            if unwanted.isdisjoint({note, *taxon.casefold().split(";"), *unspell(taxon.casefold())})
+        }
+        samples = {
+            sample: Counter({key: count for key, count in tally.items() if key in kept})
+            for sample, tally in self.samples.items()
+        }
+        return type(self)(self.ranks, samples)

@@ -1,18 +1,24 @@
 """From files of reads to the taxonomy table and the count tables, in one call."""
 
+from codecs import BOM_UTF8
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from roughmaw.errors import InputError
-from roughmaw.io.files import PathLike, atomic_path, refuse_overwrite
-from roughmaw.io.lineages import NAMED_RANKS
-from roughmaw.io.samples import group_files
-from roughmaw.io.sequences import read_sequences
-from roughmaw.taxonomy.abundance import Abundances, table_paths
+from roughmaw.io.file_names import ENDINGS
+from roughmaw.io.files import Drafts, PathLike, open_input
+from roughmaw.io.mates import first_reads
+from roughmaw.io.outputs import check_output
+from roughmaw.io.samples import find_samples
+from roughmaw.taxonomy.abundance import Abundances
 from roughmaw.taxonomy.classify import DEFAULT_CONFIDENCE
 from roughmaw.taxonomy.index import Index, open_index
-from roughmaw.taxonomy.table import read_taxonomy, write_taxonomy
+from roughmaw.taxonomy.rank_tables import check_rank_tables, write_rank_tables
+from roughmaw.taxonomy.table import is_taxonomy_table, write_features, write_reads
+
+if TYPE_CHECKING:
+    from roughmaw.io.counts import Features
 
 
 def classify_files(
@@ -29,41 +35,44 @@ def classify_files(
 ) -> Abundances:
     """What `roughmaw classify` does. The count tables go to `counts_folder(output)`."""
     inputs = [*reads, taxonomy, counts, None if isinstance(reference, Index) else reference]
-    refuse_overwrite(output, inputs)
-    if Path(output).is_dir():
-        raise InputError(f"{output} is a folder; name a file for the taxonomy table")
-    samples = group_files(reads, paired)
-    for path in filter(Path.is_file, map(Path, reads)):
-        next(read_sequences(path))  # a wrong file is refused before the reference is indexed
-    features = None
-    if counts is not None:
-        if len(reads) > 1:
-            raise InputError(f"{counts} goes with one file of features, not {len(reads)}")
-        from roughmaw.io.counts import read_counts
-
-        features = read_counts(counts, reads[0])
+    check_output(output, is_taxonomy_table, inputs)
+    features = _features(reads, counts)
+    samples = [] if features else find_samples(reads, paired)
+    # A wrong file is refused before the reference is indexed. An empty control is a result.
+    if samples and not sum(bool(first_reads(file)) for sample in samples for file in sample.files):
+        others = ", nor does any other file" * (len(samples) > 1)
+        raise InputError(f"{samples[0].files[0]}: it holds no sequences{others}")
 
     index = reference if isinstance(reference, Index) else open_index(reference, taxonomy, threads)
-    folder = counts_folder(output)
-    # An earlier run with another reference may have left tables of ranks that this one lacks.
-    earlier = [*table_paths(folder, NAMED_RANKS), *folder.glob("level_*.tsv")]
-    for path in earlier:
-        refuse_overwrite(path, inputs)
-    abundances = Abundances(index.ranks)
-    with atomic_path(output) as draft:
-        sizes = write_taxonomy(index, (s.files for s in samples), draft, confidence, threads)
-        rows = read_taxonomy(draft)
-        if features is not None:
-            abundances.add_features(features, rows)
+    earlier_tables = check_rank_tables(counts_folder(output), index.ranks, inputs)
+    with Drafts() as drafts:
+        if features:
+            abundances = write_features(index, features, drafts.of(output), confidence, threads)
         else:
-            for sample, size in zip(samples, sizes, strict=True):
-                abundances.add_reads(sample.name, islice(rows, size))
+            abundances = write_reads(index, samples, drafts.of(output), confidence, threads)
         abundances = abundances.without(exclude)
-        for path in earlier:
-            path.unlink(missing_ok=True)
-        abundances.write_tables(folder)
+        write_rank_tables(abundances, counts_folder(output), drafts, earlier_tables)
     return abundances
 
 
 def counts_folder(output: PathLike) -> Path:
     return Path(output).with_name(f"{Path(output).stem}_counts")
+
+
+def _features(reads: Sequence[PathLike], counts: PathLike | None) -> "Features | None":
+    """The features, if a count table was given: with its FASTA, alone, or in place of reads."""
+    if counts is None and not (len(reads) == 1 and _is_table(Path(reads[0]))):
+        return None
+    if len(reads) > 1:
+        raise InputError(f"{counts} goes with one file of features, not {len(reads)}")
+    from roughmaw.io.counts import read_features
+
+    return read_features(counts or reads[0], *reads)
+
+
+def _is_table(path: Path) -> bool:
+    """Whether it is neither named as sequences nor begins as they do."""
+    if path.is_dir() or ENDINGS.search(path.name):
+        return False
+    with open_input(path) as stream:
+        return stream.read(1000).removeprefix(BOM_UTF8).lstrip()[:1] not in b">@<"

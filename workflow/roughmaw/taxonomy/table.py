@@ -1,127 +1,139 @@
-"""The taxonomy table: a row for each read or pair, streamed in input order."""
+"""The taxonomy table: a row for each read, pair or feature, streamed in input order."""
 
-import csv
-import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from itertools import islice, zip_longest
 from pathlib import Path
-from typing import TextIO
+from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 from roughmaw.io.files import PathLike, atomic_path
 from roughmaw.io.lineages import UNASSIGNED, Lineage, spell
-from roughmaw.io.samples import read_mates
+from roughmaw.io.mates import pair_id
+from roughmaw.io.outputs import begins_like
+from roughmaw.io.samples import Sample
 from roughmaw.io.sequences import Record
 from roughmaw.io.tsv import tsv_field
 from roughmaw.progress import progress
+from roughmaw.taxonomy.abundance import Abundances, Outcome
 from roughmaw.taxonomy.classify import Call, batched, call_batch, map_distinct
 from roughmaw.taxonomy.index import Index
-from roughmaw.words.strands import join_mates
+from roughmaw.words.strands import join_mates, without_dark_tail
+
+if TYPE_CHECKING:
+    from roughmaw.io.counts import Features
 
 COLUMNS = (
     *("Feature ID", "Taxon", "Confidence", "Lineage", "Confidences"),
     *("Strand", "Nearest", "Distance", "Note", "Count"),
 )
-_HEADER = "\t".join(COLUMNS) + "\n"
-_SIZE = re.compile(r";\s*size=(\d{1,15})(?!\d)")
 _DEALT = 512  # reads that go to one part before the next part has its turn
 
+is_taxonomy_table = begins_like("\t".join(COLUMNS).encode() + rb"(\tSample)?\n")
 
-def write_taxonomy(
+Mates = tuple[Record, ...]  # a read alone, or with its mate
+
+
+class _Answer(NamedTuple):
+    outcome: Outcome
+    fields: str  # from Taxon to Note
+
+
+def write_reads(
     index: Index,
-    samples: Iterable[Sequence[PathLike]],
+    samples: Sequence[Sample],
     path: PathLike,
     confidence: float,
     threads: int | None = None,
     part: tuple[int, int] = (0, 1),
-) -> list[int]:
-    """Classify each sample's one or two files into one table; return the rows of each.
+) -> Abundances:
+    """Classify the samples' reads into one table, and count them.
 
     With `part` = (k, n), only the kth of n shares is done; `join_parts` puts them together.
     """
-    sizes = []
-    with atomic_path(path) as draft, _create(draft) as out, progress(unit=" reads") as bar:
-        for files in samples:
-            sizes.append(0)
-            batches = islice(batched(read_mates(files), _DEALT), part[0], None, part[1])
-            for rows in _rows(index, batches, confidence, threads):
-                out.write("".join(rows))
-                sizes[-1] += len(rows)
-                bar.update(len(rows))
-    return sizes
+    abundances, are_several = Abundances(index.ranks), len(samples) > 1
+    with _table(path, (*COLUMNS, "Sample") if are_several else COLUMNS) as out:
+        for sample in samples:
+            tally = abundances.samples[sample.name] = Counter()
+            ending = f"\t{tsv_field(sample.name)}\n" if are_several else "\n"
+            batches = islice(batched(sample.reads(), _DEALT), part[0], None, part[1])
+            answers = _answers(index, batches, confidence, threads)
+            for mates, (outcome, fields) in progress(answers, desc=sample.name, unit=" reads"):
+                name, size = pair_id(mates[0].id) if mates[1:] else mates[0].id, mates[0].size
+                tally[outcome] += size
+                out.write(f"{tsv_field(name)}\t{fields}\t{size}{ending}")
+    return abundances
+
+
+def write_features(
+    index: Index,
+    features: "Features",
+    path: PathLike,
+    confidence: float,
+    threads: int | None = None,
+) -> Abundances:
+    """Classify the features into a table, and count them as their own table does."""
+    outcomes = []
+    with _table(path, COLUMNS) as out:
+        batches: Iterable[list[Mates]] = batched(zip(features.records), _DEALT)
+        for (record,), (outcome, fields) in _answers(index, batches, confidence, threads):
+            outcomes.append(outcome)
+            out.write(f"{tsv_field(record.id)}\t{fields}\t{record.size}\n")
+    return Abundances.of_features(index.ranks, features, outcomes)
 
 
 def join_parts(parts: Sequence[PathLike], path: PathLike) -> None:
-    with ExitStack() as stack:
-        out = stack.enter_context(_create(stack.enter_context(atomic_path(path))))
-        tables = [stack.enter_context(_open(part)) for part in parts]
+    with ExitStack() as stack, _table(path, COLUMNS) as out:
+        tables = [stack.enter_context(Path(p).open(encoding="utf-8", newline="\n")) for p in parts]
         shares = (batched(islice(table, 1, None), _DEALT) for table in tables)
         for turn in zip_longest(*shares, fillvalue=()):
             out.writelines(map("".join, turn))
 
 
-def read_taxonomy(path: PathLike) -> Iterator[tuple[str, str, str, int]]:
-    """The id, taxon, note and count of each row."""
-    with _open(path) as table:
-        for name, taxon, *_, note, count in islice(csv.reader(table, delimiter="\t"), 1, None):
-            yield name, taxon, note, int(count)
+@contextmanager
+def _table(path: PathLike, columns: Sequence[str]) -> Iterator[TextIO]:
+    with atomic_path(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as out:
+        out.write("\t".join(columns) + "\n")
+        yield out
 
 
-def _open(path: PathLike) -> TextIO:
-    return Path(path).open(encoding="utf-8", newline="\n")
-
-
-def _create(path: Path) -> TextIO:
-    out = path.open("w", encoding="utf-8", newline="\n")
-    out.write(_HEADER)
-    return out
-
-
-def _rows(
-    index: Index,
-    batches: Iterable[list[tuple[Record, ...]]],
-    confidence: float,
-    threads: int | None,
-) -> Iterator[list[str]]:
-    waiting: deque[list[tuple[Record, ...]]] = deque()
+def _answers(
+    index: Index, batches: Iterable[list[Mates]], confidence: float, threads: int | None
+) -> Iterator[tuple[Mates, _Answer]]:
+    waiting: deque[list[Mates]] = deque()
 
     def sequences() -> Iterator[list[bytes]]:
         for batch in batches:
             waiting.append(batch)
             yield [
-                join_mates(*read[1:], *mate[0][1:]) if mate else read.sequence
+                join_mates(*read[1:], *mate[0][1:]) if mate else without_dark_tail(read.sequence)
                 for read, *mate in batch
             ]
 
-    def fields(new: list[bytes]) -> list[str]:
-        return [_fields(call, index.ranks) for call in call_batch(index, confidence, new)]
+    def answer(new: list[bytes]) -> list[_Answer]:
+        return [_answer(call, index.ranks) for call in call_batch(index, confidence, new)]
 
-    for texts in map_distinct(fields, sequences(), threads):
-        yield [
-            f"{tsv_field(mates[0].id)}\t{text}\t{_count(mates[0].header)}\n"
-            for mates, text in zip(waiting.popleft(), texts, strict=True)
-        ]
+    for answers in map_distinct(answer, sequences(), threads):
+        yield from zip(waiting.popleft(), answers, strict=True)
 
 
-def _count(header: str) -> str:
-    return size[1] if "size=" in header and (size := _SIZE.search(header)) else "1"
-
-
-def _fields(call: Call, ranks: tuple[str, ...]) -> str:
+def _answer(call: Call, ranks: tuple[str, ...]) -> _Answer:
     taxon, lineage, confidences, strand, nearest, distance, note = call
+    called, field = _spelt(taxon, ranks) if taxon else (UNASSIGNED, UNASSIGNED)
     if distance is None:
-        return f"{UNASSIGNED}\t0.0000\t\t\t\t\t\t{note}"
+        return _Answer((called, note), f"{field}\t0.0000\t\t\t\t\t\t{note}")
     each = ("%.4f;" * len(confidences))[:-1] % confidences
-    called = _spelt(taxon, ranks) if taxon else UNASSIGNED
     confidence = confidences[len(taxon) - 1] if taxon else 0
-    return (
-        f"{called}\t{confidence:.4f}\t{_spelt(lineage, ranks)}\t{each}\t"
-        f"{strand}\t{tsv_field(nearest)}\t{distance:.4f}\t{note}"
+    return _Answer(
+        (called, note),
+        f"{field}\t{confidence:.4f}\t{_spelt(lineage, ranks)[1]}\t{each}\t"
+        f"{strand}\t{tsv_field(nearest)}\t{distance:.4f}\t{note}",
     )
 
 
 @lru_cache(maxsize=1 << 16)
-def _spelt(lineage: Lineage, ranks: tuple[str, ...]) -> str:
-    return tsv_field(";".join(spell(lineage, ranks)))
+def _spelt(lineage: Lineage, ranks: tuple[str, ...]) -> tuple[str, str]:
+    """As text, and as a field of the table."""
+    text = ";".join(spell(lineage, ranks))
+    return text, tsv_field(text)

@@ -9,6 +9,8 @@ _COMPLEMENT = bytes.maketrans(b"ACGTRYKMBDHV", b"TGCAYRMKVHDB")
 _SPACER = b"N" * 10
 _LEAST_SCORE, _MISMATCH_COST = 12, 2
 _LONGEST_MATE = 1000  # longer mates are joined without a search for their overlap
+_SHORTEST_DARK_TAIL = 12  # longer than the runs of G in 16S genes
+_STRAY_BASE_COST = 4  # a tail may have one other base in five
 _UNKNOWN = ord("N")
 
 Letters = NDArray[np.uint8]
@@ -18,13 +20,30 @@ def reverse_complement(sequence: bytes) -> bytes:
     return sequence.translate(_COMPLEMENT)[::-1]
 
 
+def without_dark_tail(sequence: bytes) -> bytes:
+    """Two-colour sequencers write G, with a high quality, once the signal has ended."""
+    if sequence.count(b"G", -_SHORTEST_DARK_TAIL) < _SHORTEST_DARK_TAIL - 1:
+        return sequence
+    score, best, cut = 0, 0, len(sequence)
+    for position in range(len(sequence) - 1, -1, -1):
+        score += 1 if sequence[position] == ord("G") else -_STRAY_BASE_COST
+        if score > best:
+            best, cut = score, position
+        elif score < best - 2 * _STRAY_BASE_COST:
+            break
+    return sequence[:cut] if 0 < cut <= len(sequence) - _SHORTEST_DARK_TAIL else sequence
+
+
 def join_mates(
     first: bytes, first_quality: bytes | None, second: bytes, second_quality: bytes | None
 ) -> bytes:
     """Merge the mates where they overlap, trusting the better quality; else join them by Ns."""
-    second = reverse_complement(second)
+    first, second = without_dark_tail(first), reverse_complement(without_dark_tail(second))
     if max(len(first), len(second)) <= _LONGEST_MATE:
-        qualities = first_quality or bytes(len(first)), (second_quality or bytes(len(second)))[::-1]
+        qualities = (
+            (first_quality or bytes(len(first))),
+            (second_quality or bytes(len(second)))[: len(second)][::-1],
+        )
         merged = np.empty(len(first) + len(second), np.uint8)
         length = _merge(
             *(np.frombuffer(part, np.uint8) for part in (first, second, *qualities)), merged
