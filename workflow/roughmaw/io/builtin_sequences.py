@@ -12,6 +12,16 @@ from roughmaw.locations import RESOURCES
 
 _PER_PHYLUM = 1000
 _RDP_ID_LENGTH = 10
+# mothur files them under Proteobacteria, which this training set calls Pseudomonadota.
+_MITOCHONDRIA = (
+    "Bacteria",
+    "Pseudomonadota",
+    "Alphaproteobacteria",
+    "Rickettsiales",
+    "Mitochondria",
+)
+# RDP's one eukaryote is the gene of maize's mitochondrion, under the lineage of the plant.
+_MAIZE = ("Eukaryota", "Plantae", "Liliopsida", "Poales", "Poaceae", "Zea")
 
 
 def load_gold() -> LabelledSequences:
@@ -24,7 +34,16 @@ def load_gold() -> LabelledSequences:
 
 
 def load_rdp19(mirror: PathLike | None = None) -> LabelledSequences:
-    return _read_training_set(obtain("rdp19", mirror)["rdp_trainset19.rda"])
+    """RDP's training set 19, with the mitochondria that mothur's edition adds to it."""
+    edition = _read_training_set(obtain("rdp19", mirror)["rdp_trainset19_pds.rda"])
+    genes = LabelledSequences([], [], [])
+    for name, sequence, lineage in zip(*edition[:3], strict=True):
+        is_mitochondrial = "Mitochondria" in lineage or lineage == _MAIZE
+        if is_mitochondrial or lineage[0] != "Eukaryota":  # the others are hosts' nuclear 18S
+            genes.ids.append(name)
+            genes.sequences.append(sequence)
+            genes.lineages.append(_MITOCHONDRIA if is_mitochondrial else lineage)
+    return genes
 
 
 def load_rdp3000(mirror: PathLike | None = None) -> LabelledSequences:
