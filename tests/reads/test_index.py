@@ -74,6 +74,15 @@ def test_the_network_recovers_known_chances_and_skips_unknown_labels():
     assert (network.predict(features[7:8]) == predicted[7]).all()
 
 
+def test_two_networks_side_by_side_keep_their_outputs():
+    rng = np.random.default_rng(0)
+    features = rng.standard_normal((600, 3), np.float32)
+    labels, fewer = (features > 0).astype(np.float32), features * np.float32([1, 1, 0])
+    one, other = Network.fit(fewer, labels, rng), Network.fit(features, labels, rng)
+    expected = np.c_[one.predict(features)[:, :2], other.predict(features)[:, 2]]
+    assert one.with_last_output_of(other).predict(features) == pytest.approx(expected, abs=1e-6)
+
+
 def test_practice_reads_hide_their_own_strain_or_genus_in_the_stated_shares():
     taxa = taxon_ranges(sorted([*product("ab", repeat=6)] * 2), RANKS)
     sources, hidden = simulation.draw_sources(taxa, 1000, np.random.default_rng(0))
@@ -106,4 +115,4 @@ def test_a_large_reference_calibrates_itself_alike_on_any_threads(panel, small_i
     short = panel[0]._replace(sequences=[gene[500:800] for gene in panel[0].sequences])
     one, two = (Index.build(short, threads).network for threads in (1, 2))
     assert all((a == b).all() for a, b in zip(one, two, strict=True))
-    assert (one.first != small_index.network.first).any()
+    assert not np.array_equal(one.centre, small_index.network.centre)

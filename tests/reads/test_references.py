@@ -4,18 +4,22 @@ import io
 from zipfile import ZipFile
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from roughmaw.errors import InputError
 from roughmaw.io import references
-from roughmaw.io.lineages import RANKS, LabelledSequences, spell
+from roughmaw.io.lineages import NAMED_RANKS, RANKS, spell, unspell
+from roughmaw.io.reference_fasta import write_reference
 from roughmaw.io.references import read_reference
-from roughmaw.taxonomy.classify import classify_sequences
-from roughmaw.taxonomy.index import Index
-from roughmaw.words.strands import reverse_complement
 
 NAMES = ("Bacteria", "Bacillota", "Bacilli", "Bacillales", "Bacillaceae", "Bacillus")
 PATH, PREFIXED = ";".join(NAMES), ";".join(spell(NAMES, RANKS))
 SPECIES = (*NAMES, "Bacillus subtilis")
+WORDED = "; ".join(map("{}__{}".format, RANKS, NAMES))
+WITH_RANKS = ";".join(map("{};{}".format, NAMES, RANKS))
+PR2 = ("Eukaryota", "TSAR", "Alveolata", "Dinoflagellata", "Dinophyceae", "Peridiniales")
+PR2 += ("Kryptoperidiniaceae", "Unruhdinium", "Unruhdinium_kevei")
 
 
 @pytest.fixture
@@ -35,7 +39,12 @@ def two_genes(write):
         (f"{PATH};subtilis;", "record_1", (*NAMES, "subtilis")),
         (f"X1;tax={PREFIXED.replace('__', ':').replace(';', ',')};", "X1", NAMES),
         (f"X1|S1\tRoot;{PATH}", "X1|S1", NAMES),
-        (f"X1 an isolate; 7\tLineage=Root;rootrank;{';rank;'.join(NAMES)};genus", "X1", NAMES),
+        (f"X1 an isolate; 7\tLineage=Root;rootrank;{WITH_RANKS}", "X1", NAMES),
+        (f"X1\tBacillus subtilis str. 6; Type\t{WORDED}", "X1", NAMES),
+        (f"X1 Bacillus subtilis {PATH}", "X1", NAMES),
+        (f"X1.1.1500 {PATH}", "X1.1.1500", NAMES),
+        (f"X1 {PATH};size=5", "X1", NAMES),
+        (f"X1|k{PREFIXED[1:]}|SH12.10FU", "X1", NAMES),
         (f"X1.1.1500 {PATH};Bacillus subtilis subsp. natto", "X1.1.1500", SPECIES),
         (f"RS_1 {PREFIXED};s__Bacillus subtilis [location=1..9] [ssu_len=9]", "RS_1", SPECIES),
         (f"B_sp|X1|SH1|reps|k{PREFIXED[1:]};s__Bacillus_sp", "B_sp|X1|SH1|reps", NAMES),
@@ -146,44 +155,131 @@ def test_built_in_references_are_named(gold, two_genes):
         read_reference("gold", two_genes)
 
 
-def build(genes, lineages):
-    return Index.build(LabelledSequences(list("abcd")[: len(genes)], genes, lineages), threads=1)
+def test_an_empty_reference_is_refused(write):
+    with pytest.raises(InputError, match="no sequences"):
+        read_reference(write("r.fa", ""))
 
 
-def test_copies_get_their_common_ancestor_and_homonyms_stay_apart(amplicons):
-    one, other, copy = (amplicons[g].encode() for g in ("Vibrio", "Bacteroides", "Treponema"))
-    homonym = ("Bacteria", "Other", "", *NAMES[3:])
-    lineages = [NAMES, homonym, (*NAMES[:4], "A", "B"), (*NAMES[:4], "C", "B")]
-    index = build([one, other, copy, reverse_complement(copy)], lineages)
-    calls = classify_sequences(index, [one, other, copy])
-    assert [call.taxon for call in calls] == [NAMES, homonym, NAMES[:4]]
+@pytest.mark.parametrize(
+    "header",
+    [
+        "X1 Bacillus subtilis strain 6; 16S ribosomal RNA",
+        "X1 Bacillus; soil; Japan",
+        "X1 Bacteria; isolate 5",
+        "X1 18S rRNA gene; ITS1; 5.8S rRNA gene; ITS2; and 28S rRNA gene",
+        "read1;sample2;run3",
+        "otu;size=3;",
+    ],
+)
+def test_a_description_with_semicolons_is_no_lineage(header, from_headers):
+    with pytest.raises(InputError, match="no sequence has a lineage"):
+        from_headers(header)
+    assert from_headers(header, f"X2 {PATH}").lineages == [NAMES]
 
 
-def test_records_on_the_reverse_strand_are_turned(amplicons):
-    genes = [amplicons[genus].encode() for genus in ("Vibrio", "Bacteroides", "Treponema")]
-    lineages = [(*NAMES[:5], name) for name in "ABC"]
-    mixed = build([genes[0], *map(reverse_complement, genes[1:])], lineages)
-    calls = list(classify_sequences(mixed, genes))
-    assert calls == list(classify_sequences(build(genes, lineages), genes))
-    assert [call.strand for call in calls] == ["+"] * 3
+def test_rdps_subclasses_and_suborders_keep_their_places(from_headers):
+    longer = WORDED.replace("; order", "; subclass__Bacillidae; order")
+    longest = WORDED.replace("; family", "; suborder__Bacillineae; family")
+    reference = from_headers(f"a\t{WORDED}", f"b\t{longest}", f"c\t{longer}")
+    assert reference.ranks == (*RANKS[:3], "subclass", "order", "suborder", "family", "genus")
+    assert [lineage[3:6] for lineage in reference.lineages] == [
+        ("", "Bacillales", ""), ("", "Bacillales", "Bacillineae"), ("Bacillidae", "Bacillales", ""),
+    ]  # fmt: skip
 
 
-def test_species_are_called_where_the_reference_has_them(panel):
-    ids, genes, lineages, _ = panel[0]
-    species = [(*lineage, f"{lineage[-1]} n{n}") for n, lineage in enumerate(lineages)]
-    index = Index.build(LabelledSequences(ids, genes, species, RANKS), threads=1)
-    own = [n for n, lineage in enumerate(lineages) if lineage[-1] == "Bacteroides"]
-    other = next(g for g, names in zip(*panel[1][1:3], strict=True) if names[-1] == "Bacteroides")
-    *known, novel = classify_sequences(index, [*(genes[n] for n in own), other])
-    assert [call.taxon for call in known] == [species[n] for n in own]
-    assert len(novel.taxon) < len(RANKS)
+@pytest.mark.parametrize(
+    "header", [";".join(PR2) + ";", "A.1.9_U|18S_rRNA|nucleus||" + "|".join(PR2)]
+)
+def test_pr2_has_its_nine_ranks(header, from_headers):
+    ranks = ("domain", "supergroup", "division", "subdivision", *RANKS[2:])
+    assert from_headers(header)[2:] == ([PR2], ranks)
 
 
-def test_a_region_shared_by_two_genera_goes_to_the_larger_with_doubt(amplicons):
-    shared = amplicons["Vibrio"][:120]
-    genes = [(shared + amplicons["Vibrio"][130 : 140 + n]).encode() for n in range(14)]
-    lineages = [(*NAMES[:5], "A")] * 4 + [(*NAMES[:5], "B")] * 10
-    index = Index.build(LabelledSequences(list(map(str, range(14))), genes, lineages), threads=1)
-    (call,) = classify_sequences(index, [shared])
-    assert call.lineage[-1] == "B"
-    assert call.confidences[-1] < 0.9
+def test_the_order_of_ranks_is_the_files(from_headers):
+    reference = from_headers("A;tax=k:Eukaryota,d:TSAR,p:Alveolata,g:Unruhdinium")
+    assert reference.lineages == [("Eukaryota", "TSAR", "Alveolata", "Unruhdinium")]
+    assert reference.ranks == ("kingdom", "domain", "phylum", "genus")
+    assert from_headers("A d__E;cohort__C;g__G").ranks == ("domain", "cohort", "genus")
+
+
+def test_emus_table_is_joined_by_taxon(write):
+    genes = write("r.fa", ">7:emu_db:1 ['a; b']\nACGT\n>7:emu_db:2\nGGCC\n")
+    header = ["tax_id", *RANKS[:0:-1], "clade", "superkingdom", "subspecies", "species group"]
+    row = ["7", *SPECIES[:0:-1], "Terrabacteria group", "Bacteria", "", ""]
+    table = write("t.tsv", "\t".join(header) + "\n" + "\t".join(row))
+    assert read_reference(genes, table)[2:] == ([SPECIES] * 2, RANKS)
+
+
+@pytest.mark.parametrize(
+    ("names", "ranks"),
+    [
+        ((*SPECIES, "BIN1", "x"), (*RANKS, "level 8", "level 9")),
+        (NAMES[1:], RANKS[1:6]),
+        (NAMES[:5], RANKS[:5]),
+        (("Bacteria", "Bacillati", *NAMES[1:]), ("domain", "kingdom", *RANKS[1:6])),
+    ],
+)
+def test_ranks_without_prefixes_come_from_the_names_not_the_depth(names, ranks, from_headers):
+    assert from_headers(";".join(names) + ";")[2:] == ([names], ranks)
+
+
+def test_lineages_with_and_without_prefixes_may_share_a_file(from_headers):
+    assert from_headers(f"a {PATH}", f"b {PATH}", f"c {PREFIXED}").lineages == [NAMES] * 3
+    assert from_headers(f"a {PREFIXED};subtilis").lineages == [(*NAMES, "subtilis")]
+
+
+def test_silvas_bacteria_have_their_ranks_and_its_eukaryotes_their_paths(from_headers, tmp_path):
+    clades = ("Opisthokonta", "Holozoa", "Metazoa", "Bilateria", "Chordata", "Mammalia", "Homo")
+    reference = from_headers(
+        f"A.1.9 {PATH};Bacillus subtilis 168",
+        f"B.1.9 {';'.join(NAMES[:4])};Bacillales endosymbiont of a mite",
+        f"C.1.9 Eukaryota;{';'.join(clades)};Homo sapiens (human)",
+    )
+    assert reference.ranks[:8] == (*RANKS, "level 8")
+    human = ("Eukaryota", *[""] * 6, *clades, "Homo sapiens")
+    assert reference.lineages == [SPECIES, NAMES[:4], human]
+    write_reference(reference, range(3), tmp_path / "again.fa")
+    assert read_reference(tmp_path / "again.fa") == reference
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.text("dg_ é", max_size=6), st.sampled_from([*NAMED_RANKS, "cohort", "level 9"])
+        ),
+        min_size=1,
+    )
+)
+def test_spelling_round_trips(pairs):
+    names, ranks = zip(*pairs, strict=True)
+    assert unspell(";".join(spell(names, ranks))) == list(names)
+
+
+def test_a_ranks_name_is_safe_as_a_files(from_headers):
+    reference = from_headers(f"a {PREFIXED};../x__a;/y__b;{'z' * 300}__c")
+    assert reference.ranks == (*RANKS, "level 8", "level 9")
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        (f"a,{PATH}\nb,{PATH}, group 2\nc,{PATH}", "line 2: 'group 2' is in no column"),
+        (f'a\t"{PATH}\nb\t{PATH}\n', "line 1: .*quote left open"),
+        ("id\tfamily\tgenus\na\tF\tG\nb\tF\tG;H\nc\tF\tG", "line 3: the genus 'G;H'"),
+        (f"a\t{PREFIXED};g__Other one", "two names for its genus"),
+    ],
+)
+def test_a_table_that_would_lose_a_name_is_refused(rows, cause, write):
+    genes = write("r.fa", ">a\nACGT\n>b\nACGT\n>c\nACGT\n")
+    with pytest.raises(InputError, match=cause):
+        read_reference(genes, write("t.txt", rows))
+
+
+def test_a_taxon_named_by_a_number_keeps_its_column(two_genes, write):
+    table = write("t.csv", f"a,{','.join(NAMES)},0.9\nb,Bacteria,P,028,O,F,G,1\n")
+    assert read_reference(two_genes, table).lineages[1] == ("Bacteria", "P", "028", "O", "F", "G")
+
+
+def test_no_byte_of_a_name_is_replaced(write):
+    with pytest.raises(InputError, match="UTF-8"):
+        read_reference(write("r.fa", f">a {PATH}é\nACGT\n".encode("latin-1")))

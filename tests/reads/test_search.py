@@ -119,7 +119,7 @@ def test_a_taxon_is_its_whole_path():
     ranks = ("domain", "family", "genus")
     taxa = taxon_ranges([("B", "", "x"), ("B", "e", "x"), ("B", "e", "x"), ("B", "x")], ranks)
     assert taxa[:, GENUS].tolist() == [[0, 1], [1, 3], [1, 3], [0, 0]]
-    assert taxa[:, GENUS - 1].tolist() == [[0, 0], [1, 3], [1, 3], [3, 4]]
+    assert taxa[:, GENUS - 1].tolist() == [[0, 1], [1, 3], [1, 3], [3, 4]]  # a gap is filled
 
 
 @pytest.mark.parametrize("depth", range(1, 14))
@@ -128,6 +128,12 @@ def test_unnamed_ranks_of_any_depth_end_at_the_level_of_genera(depth):
     levels = levels_of((*lineage, f"{lineage[-1]} coli"), ranks)
     assert levels == sorted(levels)
     assert levels[-2:] == [GENUS, SPECIES]
+
+
+def test_a_path_that_ends_at_a_clade_does_not_take_in_its_genera():
+    paths = [tuple("ABCDEFG"), tuple("ABCDEFGH"), tuple("ABCDEFGI")]
+    taxa = taxon_ranges(paths, tuple(f"level {n}" for n in range(1, 9)))
+    assert taxa[:, GENUS].tolist() == [[0, 1], [1, 2], [2, 3]]
 
 
 @pytest.mark.parametrize(("length", "adapter"), [(280, b""), (150, b""), (120, b"AGATCGGAAGAGCAC")])

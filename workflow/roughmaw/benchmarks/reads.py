@@ -26,7 +26,8 @@ from roughmaw.io.sequences import Record, write_fasta
 from roughmaw.taxonomy.antidictionary import pack, words_present
 from roughmaw.taxonomy.calibration import calibrate, gold_calibration
 from roughmaw.taxonomy.classify import DEFAULT_CONFIDENCE, classify_sequences
-from roughmaw.taxonomy.index import Index, distinct_sequences
+from roughmaw.taxonomy.copies import distinct_sequences
+from roughmaw.taxonomy.index import Index
 from roughmaw.words.alphabet import encode
 
 _TIMED_KINDS = {"v4": "V4", "full": "full-length"}
@@ -147,7 +148,8 @@ class _Trial:
 
 def _with_plain_words(index: Index, reference: LabelledSequences, threads: int) -> Index:
     """The same classifier with all short absent words in place of the minimal ones."""
-    sequences = encode(distinct_sequences(reference, gold_calibration()[1][0]).sequences)
+    distinct = distinct_sequences(reference, gold_calibration()[1][0])
+    sequences = encode([each.sequence for each in distinct])
     absent = pack(~words_present(sequences))
     absent.flags.writeable = False
     library = index.library._replace(absent_words=absent)

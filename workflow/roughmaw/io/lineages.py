@@ -1,32 +1,39 @@
-"""Lineages as taxonomies spell them, to tuples of names in which a rank never shifts."""
+"""Lineages as tuples of names in which a rank never shifts, and how they are spelt."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 Lineage = tuple[str, ...]  # "" is a rank without a name; a lineage never ends in one
-Style = Literal["positional", "path", "organism"]
 
 RANKS = ("domain", "phylum", "class", "order", "family", "genus", "species")
-NAMED_RANKS = ("domain", "kingdom", *RANKS[1:], "strain")
+# In their usual order. A reference may order them otherwise, and add ranks of its own.
+NAMED_RANKS = (
+    *("domain", "kingdom", "subkingdom", "supergroup", "division", "subdivision"),
+    *("superphylum", "phylum", "subphylum", "superclass", "class", "subclass", "infraclass"),
+    *("superorder", "order", "suborder", "infraorder", "superfamily", "family", "subfamily"),
+    *("tribe", "subtribe", "genus", "subgenus", "species_group", "species_subgroup"),
+    *("species", "subspecies", "strain"),
+)
 UNASSIGNED = "Unassigned"
 
-_RANK_OF = dict(zip("dkpcofgst", NAMED_RANKS, strict=True))
-_LETTER_OF = {rank: letter for letter, rank in _RANK_OF.items()}
-_PREFIX = re.compile(r"(sk|[dkpcofgst])__(.*)", re.DOTALL)
-_NUMBERED_PREFIX = re.compile(r"^D_\d+__")
-_BOOTSTRAP = re.compile(r"\(\d+(\.\d+)?\)$")
-_SINTAX_FIELD = re.compile(r"(?:^|,)\s*([dkpcofgst]):")
+# A rank names a file, so it is one or two short words in lower case, or `unnamed_rank`.
+RANK_PATTERN = r"[a-z]{1,20}(?:_[a-z]{1,20})?"
+RANK_OF_LETTER = {rank[0]: rank for rank in ("kingdom", *RANKS)} | {"t": "strain"}
+
+_LETTER_OF = {rank: letter for letter, rank in RANK_OF_LETTER.items()}
+_PREFIX = re.compile(rf"^(?:{RANK_PATTERN})?__")
 _PLACEHOLDER = re.compile(
     r"(uncultured|unidentified|unclassified|unknown|unassigned|ambiguous_taxa)(?![a-z]).*"
-    r"|(.*[ _])?metagenome|.*[ _](unclassified|sp\.?)|na|_*|incertae[ _]sedis"
-    r"|.*_(phy|cls|ord|fam|gen)_incertae_sedis",
+    r"|(.*[ _])?metagenome|.*[ _](unclassified|sp\.?)|incertae[ _]sedis"
+    r"|.*_(phy|cls|ord|fam|gen)_incertae_sedis|other|#?n/?a|nan|null|none|[-_?.]*",
     re.IGNORECASE,
 )
-_EPITHET = re.compile(
-    r"[ _](?!(?:spp?|cf|aff|bacterium|group|clade|genomosp|sensu)(?![a-z]))[a-z][a-z-]+(?![^ _])"
+_NO_EPITHETS = (
+    "spp?|cf|aff|str|strain|bacterium|archaeon|(?:endo)?symbiont|enrichment"
+    "|group|clade|genomosp|genera|genus|sensu|incertae|unclassified"
 )
+_EPITHET = re.compile(rf"[ _](?!(?:{_NO_EPITHETS})(?![a-z]))[a-z][a-z-]+(?![^ _])")
 
 
 class LabelledSequences(NamedTuple):
@@ -36,87 +43,38 @@ class LabelledSequences(NamedTuple):
     ranks: tuple[str, ...] = RANKS[:-1]
 
 
-def from_sintax(text: str) -> str:
-    """`d:Bacteria,p:Bacillota` as `d__Bacteria;p__Bacillota`."""
-    return _SINTAX_FIELD.sub(r";\1__", text).lstrip(";")
+def unnamed_rank(place: int) -> str:
+    """What stands for a rank that the reference does not tell. Places count from 0."""
+    return f"level {place + 1}"
 
 
-def is_species_of(name: str, genus: str) -> bool:
-    return binomial(name, genus) == name != ""
-
-
-def parse_lineages(
-    texts: Iterable[str], style: Style = "positional"
-) -> tuple[dict[str, Lineage], tuple[str, ...]]:
-    """The lineage of each distinct text, and the ranks of their places.
-
-    Without prefixes, `style` says what a short lineage means. It has lost its lower ranks if
-    "positional" (DADA2, mothur). It may skip any if a "path" (RDP), and an "organism" path ends
-    with the name of one (SILVA). Ranks that cannot be known are called "level 1" and so on.
-    """
-    fields = {text: _split(text) for text in texts}
-    prefixed = sum(bool(_PREFIX.match(names[0])) for names in fields.values() if names)
-    if 2 * prefixed > sum(map(bool, fields.values())):
-        paths, ranks = _place_by_prefix(fields)
-    else:
-        paths, ranks = _place_by_position(fields, style)
-    lineages = {text: _without_placeholders(path) for text, path in paths.items()}
-    return lineages, ranks[: max(map(len, lineages.values()), default=0)]
+def is_unnamed(rank: str) -> bool:
+    return rank.startswith("level ")
 
 
 def spell(lineage: Lineage, ranks: Sequence[str]) -> list[str]:
-    """The names with QIIME 2's rank prefixes, where the ranks are known."""
-    return [
-        f"{_LETTER_OF[rank]}__{name}" if rank in _LETTER_OF else name
-        for name, rank in zip(lineage, ranks, strict=False)
-    ]
+    """The names with prefixes: QIIME 2's letters, or a whole word for a rank that has none.
+
+    >>> spell(("Bacteria", "", "Bacillidae", "B12"), ("domain", "class", "subclass", "level 4"))
+    ['d__Bacteria', 'c__', 'subclass__Bacillidae', 'B12']
+    """
+    return [_with_prefix(name, rank) for name, rank in zip(lineage, ranks, strict=False)]
 
 
 def unspell(text: str) -> list[str]:
     """The names in a lineage that roughmaw wrote, without their prefixes."""
-    return [re.sub(r"^[dkpcofgst]?__", "", name) for name in text.split(";")]
+    return [_PREFIX.sub("", name) for name in text.split(";")]
 
 
-def _split(text: str) -> list[str]:
-    names = [name.strip() for name in text.strip().removesuffix(";").split(";")]
-    if all(_BOOTSTRAP.search(name) for name in names):  # as mothur's classify.seqs writes them
-        names = [_BOOTSTRAP.sub("", name) for name in names]
-    names = [_NUMBERED_PREFIX.sub("", name) for name in names[names[0].lower() == "root" :]]
-    return names if any(names) else []
+def _with_prefix(name: str, rank: str) -> str:
+    if is_unnamed(rank):
+        return f"__{name}" if _PREFIX.match(name) else name  # or `unspell` would cut the name
+    return f"{_LETTER_OF.get(rank, rank)}__{name}"
 
 
-def _place_by_prefix(fields: dict[str, list[str]]) -> tuple[dict[str, list[str]], tuple[str, ...]]:
-    named: dict[str, dict[str, str]] = {}
-    for text, names in fields.items():
-        matches = filter(None, map(_PREFIX.match, names))
-        named[text] = {match[1].replace("sk", "d"): match[2].strip() for match in matches}
-    if not any("d" in names and "k" in names for names in named.values()):
-        # Both letters then stand for the top rank, as in files joined from two sources.
-        top = "d" if any("d" in names for names in named.values()) else "k"
-        for name_of in named.values():
-            if name := name_of.pop("d", "") or name_of.pop("k", ""):
-                name_of[top] = name
-    used = set().union(*named.values())
-    letters = [letter for letter in _RANK_OF if letter in used]
-    paths = {text: [names.get(letter, "") for letter in letters] for text, names in named.items()}
-    return paths, tuple(_RANK_OF[letter] for letter in letters)
-
-
-def _place_by_position(
-    fields: dict[str, list[str]], style: Style
-) -> tuple[dict[str, list[str]], tuple[str, ...]]:
-    depths = Counter(len(names) for names in fields.values() if names)
-    deepest = max(depths, default=0)
-    if style == "organism":
-        fields = {text: _with_species(names) for text, names in fields.items()}
-    standard = (7,) if style == "organism" else (6, 7)
-    if deepest in standard and (len(depths) == 1 or style == "positional"):
-        return fields, RANKS
-    return fields, tuple(f"level {depth}" for depth in range(1, deepest + 1))
-
-
-def _with_species(names: list[str]) -> list[str]:
-    return [*names[:-1], binomial(names[-1], names[-2])] if len(names) > 1 else names
+def is_placeholder(name: str) -> bool:
+    """Whether the name only says that the taxon is not known."""
+    return bool(_PLACEHOLDER.fullmatch(name))
 
 
 def binomial(organism: str, genus: str) -> str:
@@ -128,8 +86,17 @@ def binomial(organism: str, genus: str) -> str:
     return ""
 
 
-def _without_placeholders(path: list[str]) -> Lineage:
-    return trimmed(["" if _PLACEHOLDER.fullmatch(name) else name for name in path])
+def genus_place(names: Sequence[str]) -> int | None:
+    """Where the genus stands, or would stand, if the names themselves show it.
+
+    The codes of nomenclature end a family in -aceae and an order in -ales, and start a species
+    with its genus.
+    """
+    bare = [name.strip('"[]') for name in names]
+    families = (place + 1 for place, name in enumerate(bare) if name.endswith("aceae"))
+    genera = (place for place, name in enumerate(bare[1:]) if binomial(name, bare[place]))
+    orders = (place + 2 for place, name in enumerate(bare) if name.endswith("ales"))
+    return next((place for clue in (families, genera, orders) for place in clue), None)
 
 
 def trimmed(names: list[str]) -> Lineage:

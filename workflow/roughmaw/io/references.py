@@ -1,25 +1,19 @@
 """Reference sequences with their lineages, from headers of any usual kind or from a table."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from roughmaw.errors import InputError, logger
 from roughmaw.io.files import PathLike
-from roughmaw.io.lineages import LabelledSequences, Style, from_sintax, parse_lineages
+from roughmaw.io.lineage_text import parse_lineages
+from roughmaw.io.lineages import LabelledSequences
+from roughmaw.io.reference_headers import are_silva_ids, end_in_organisms, split_headers
 from roughmaw.io.sequences import Record, read_sequences
 
 BUILT_IN = ("rdp19", "gold")
 MAX_SEQUENCES = 2_000_000
 MAX_BASES = 2_000_000_000
 MAX_LENGTH = 30_000
-
-_SINTAX = re.compile(r"([^;\s]*).*?;\s*tax=([^;]*)")
-_RDP_RELEASE = re.compile(r"\sLineage=(.*)")
-_PREFIXED = re.compile(r"(?:^|[\s|])((?:sk|[dk]|D_0)__.*?)(?:\s+\[\w+=.*)?$")
-_DADA2 = re.compile(r"[^\s;]+;(?!\w+=)")
-_SILVA_ID = re.compile(r".+\.\d+\.\d+")
 
 
 def read_reference(
@@ -38,16 +32,21 @@ def read_reference(
         return load_gold() if str(source) == "gold" else load_rdp19(mirror)
 
     records = list(_within_limits(source))
-    style: Style = "positional"
+    if not records:
+        raise InputError(f"{source}: it holds no sequences")
     spare = 0
     if taxonomy is None:
-        ids, texts, style = _from_headers(records)
+        ids, texts, style = split_headers(record.header for record in records)
     else:
         from roughmaw.io.taxonomy_table import look_up_lineages
 
         ids = [record.id for record in records]
         texts, spare = look_up_lineages(ids, source, taxonomy)
-    lineage_of, ranks = parse_lineages(dict.fromkeys(texts), style)
+        style = "organism" if are_silva_ids(ids) and end_in_organisms(texts) else "positional"
+    try:
+        lineage_of, ranks = parse_lineages(texts, style)
+    except InputError as error:
+        raise InputError(f"{taxonomy or source}: {error}") from None
     kept = [i for i, text in enumerate(texts) if lineage_of[text] and records[i].sequence]
     lacking = sum(not lineage_of[text] for text in texts)
     if lacking == len(records):
@@ -84,32 +83,3 @@ def _within_limits(source: PathLike) -> Iterator[Record]:
                 f"and {MAX_BASES:,} bases"
             )
         yield record
-
-
-def _from_headers(records: list[Record]) -> tuple[list[str], list[str], Style]:
-    ids, texts, styles = zip(*(_split_header(record.header) for record in records), strict=True)
-    votes = Counter(style for style, text in zip(styles, texts, strict=True) if text)
-    return (
-        [name or f"record_{number}" for number, name in enumerate(ids, start=1)],
-        list(texts),
-        max(votes, key=votes.__getitem__, default="positional"),
-    )
-
-
-def _split_header(header: str) -> tuple[str, str, Style]:
-    """The id and the lineage, either of which may be empty, and the style of the lineage."""
-    name, *rest = header.split(maxsplit=1)
-    if "tax=" in header and (match := _SINTAX.match(header)):
-        return match[1], from_sintax(match[2]), "path"
-    if "Lineage=" in header and (match := _RDP_RELEASE.search(header)):
-        return name, ";".join(match[1].split(";")[::2]), "path"  # every other field is a rank
-    if "__" in header and (match := _PREFIXED.search(header)):  # GTDB, UNITE, Greengenes
-        return name[: match.start()], match[1], "path"
-    if _DADA2.match(header):
-        return "", header, "positional"
-    text = rest[0].rpartition("\t")[2] if rest else ""
-    if ";" not in text or re.search(r";\s*\w+=", text):
-        return name, "", "path"
-    last = text.rpartition(";")[2].strip()
-    is_silva = last and (_SILVA_ID.fullmatch(name) or (" " in last and text.count(";") >= 6))
-    return name, text, "organism" if is_silva and not text.startswith("Root;") else "path"

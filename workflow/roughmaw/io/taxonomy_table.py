@@ -1,54 +1,121 @@
-"""Tables that give each reference id a lineage: mothur's, QIIME 2's, or a column for each rank."""
+"""Tables that give reference ids their lineages: mothur's, QIIME 2's, or a column for each rank."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
 from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike
-from roughmaw.io.grid import LOOKAHEAD, Row, fold, read_lines, read_rows, split_lines, tidy
-from roughmaw.io.lineages import RANKS
+from roughmaw.io.grid import LOOKAHEAD, Row, read_lines, read_rows, split_lines, tidy
+from roughmaw.io.lineage_prefixes import has_prefix, rank_called
+from roughmaw.io.lineages import NAMED_RANKS
 from roughmaw.io.sequences import artifact_member
 
 # An id, then what parts it from a lineage. Counting separators would pick the lineage's own.
 _ID_THEN_LINEAGE = re.compile(r"[^\s,;]+(?: *([\t,])|( )).*;|.*;.*(\t)")
-_PREFIX_OF = {rank: f"{rank[0]}__" for rank in ("kingdom", *RANKS)}
+_EMU_ID = re.compile(r"(\d+):[^:]+:\d+")  # taxon:database:number; the table lists the taxa
+_NUMBER = re.compile(r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?%?")
 
 
 def look_up_lineages(ids: list[str], source: PathLike, table: PathLike) -> tuple[list[str], int]:
     """The lineage, or "", that `table` gives each id of the file `source`; and its spare rows."""
-    wanted = Counter(ids)
+    rows = [_tidied(row, table) for row in _rows(table)]
+    column, keys = _join(ids, rows)
+    wanted, uses = set(keys), Counter(ids)
+    matched = [row for row in rows if _cell(row, column) in wanted]
+    if not matched:
+        return [""] * len(ids), len(rows)
+    listed = {row.cells[column] for row in matched}
+    for name, key in zip(ids, keys, strict=True):
+        if uses[name] > 1 and key in listed:
+            raise InputError(f"{source}: the id {name!r} is repeated, so its lineage is ambiguous")
+
+    above = rows[: rows.index(matched[0])]
+    lineage_in = _layout(above, matched, column)
     found: dict[str, str] = {}
-    prefixes: dict[int, str] = {}
-    spare = 0
-    rows = [Row(line, list(map(tidy, cells))) for line, cells in _rows(table)]
-    matches = Counter(i for row in rows for i, cell in enumerate(row.cells) if cell in wanted)
-    column = max(sorted(matches), key=matches.__getitem__, default=0)
-    for line, cells in rows:
-        if column >= len(cells) or cells[column] not in wanted:
-            named = {i: _PREFIX_OF[fold(c)] for i, c in enumerate(cells) if fold(c) in _PREFIX_OF}
-            if len(named) > 1 and not found:  # R writes no name above the ids
-                prefixes = {i + (column in named): prefix for i, prefix in named.items()}
-            spare += bool(found) or any(";" in cell for cell in cells)
-            continue
-        name = cells[column]
-        if name in found or wanted[name] > 1:
-            place = f"{table}, line {line}" if name in found else source
-            raise InputError(f"{place}: the id {name!r} is repeated, so its lineage is ambiguous")
-        found[name] = _lineage(cells, column, prefixes)
-    return [found.get(name, "") for name in ids], spare
+    for row in matched:
+        try:
+            if (key := row.cells[column]) in found:
+                raise InputError(f"the id {key!r} is repeated, so its lineage is ambiguous")
+            found[key] = lineage_in(row)
+        except InputError as error:
+            raise InputError(f"{table}, line {row.line}: {error}") from None
+    headings = sum(not any(";" in cell for cell in row.cells) for row in above)
+    return [found.get(key, "") for key in keys], len(rows) - len(matched) - headings
 
 
-def _lineage(cells: list[str], id_column: int, prefixes: dict[int, str]) -> str:
-    if prefixes:
-        named = ((prefix, cells[i]) for i, prefix in prefixes.items() if i < len(cells))
-        return ";".join(prefix + name.removeprefix(prefix) for prefix, name in named)
-    rest = cells[:id_column] + cells[id_column + 1 :]
-    if not any(";" in cell for cell in rest):  # a cell for each name, then perhaps a confidence
-        return ";".join(cell for cell in rest if not re.fullmatch(r"[\d.]+", cell))
-    return max(rest, key=lambda cell: cell.count(";"))
+def _join(ids: list[str], rows: list[Row]) -> tuple[int, list[str]]:
+    """The column that holds the ids, and the ids as it has them."""
+    ids = list(map(tidy, ids))
+    taxa = [match[1] if (match := _EMU_ID.fullmatch(name)) else name for name in ids]
+    for keys in (ids, taxa):
+        wanted = set(keys)
+        matches = Counter(i for row in rows for i, cell in enumerate(row.cells) if cell in wanted)
+        if matches:
+            return max(sorted(matches), key=matches.__getitem__), keys
+    return 0, ids
+
+
+def _layout(above: list[Row], body: list[Row], id_column: int) -> Callable[[Row], str]:
+    """How to take the lineage from a row of the `body`."""
+    others = [i for i in range(max(len(row.cells) for row in body)) if i != id_column]
+    joined = Counter(i for row in body for i in others if ";" in _cell(row, i))
+    for header in above:
+        ranks = {i: rank_called(cell) for i, cell in enumerate(header.cells) if len(cell) > 1}
+        ranks = {i: rank for i, rank in ranks.items() if rank in NAMED_RANKS}
+        if len(ranks) > 1:
+            is_shifted = id_column in ranks  # R writes no name above the ids
+            in_order = sorted(ranks.items(), key=lambda item: NAMED_RANKS.index(item[1]))
+            columns = [(i + is_shifted, rank) for i, rank in in_order]
+            return partial(_from_rank_columns, columns, len(header.cells) + is_shifted)
+    if 2 * joined.total() >= len(body):
+        widths = Counter(len(row.cells) for row in body)
+        width = max([widths.most_common(1)[0][0], *(len(row.cells) for row in above)])
+        return partial(_from_one_column, joined.most_common(1)[0][0], width)
+    if joined and len(others) == 1:
+        return partial(_from_one_column, others[0], 2)
+    names = [i for i in others if not _holds_numbers(body, i)]
+    return lambda row: ";".join(_cell(row, i) for i in names).rstrip(";")
+
+
+def _from_rank_columns(columns: list[tuple[int, str]], width: int, row: Row) -> str:
+    _refuse_extra_cells(row, width)
+    names = [(rank, _cell(row, i)) for i, rank in columns]
+    for rank, name in names:
+        if ";" in name:
+            raise InputError(f"the {rank} {name!r} holds a ';', which parts ranks; take it out")
+    return ";".join(
+        f"{rank}__{name.partition('__')[2] if has_prefix(name) else name}" for rank, name in names
+    )
+
+
+def _from_one_column(column: int, width: int, row: Row) -> str:
+    _refuse_extra_cells(row, width)
+    return _cell(row, column)
+
+
+def _refuse_extra_cells(row: Row, width: int) -> None:
+    if extra := [cell for cell in row.cells[width:] if cell]:
+        raise InputError(f"{extra[0]!r} is in no column; quote a name that holds the separator")
+
+
+def _holds_numbers(rows: list[Row], column: int) -> bool:
+    """Such as confidences or row numbers. One taxon may be a number, but not a whole rank."""
+    cells = [cell for row in rows if (cell := _cell(row, column))]
+    return bool(cells) and all(map(_NUMBER.fullmatch, cells))
+
+
+def _cell(row: Row, column: int) -> str:
+    return row.cells[column] if column < len(row.cells) else ""
+
+
+def _tidied(row: Row, table: PathLike) -> Row:
+    if any("\n" in cell.strip() and ";" in cell for cell in row.cells):
+        raise InputError(f"{table}, line {row.line}: a lineage runs on; is a quote left open?")
+    return Row(row.line, list(map(tidy, row.cells)))
 
 
 def _rows(table: PathLike) -> Iterator[Row]:
@@ -56,8 +123,9 @@ def _rows(table: PathLike) -> Iterator[Row]:
     if suffix in (".xlsx", ".xls", ".ods"):
         return read_rows(table)
     if suffix == ".qza":
-        text = artifact_member(table, "taxonomy.tsv", "FeatureData[Taxonomy]")
-        return split_lines(text.decode(errors="replace").splitlines(), table, delimiter="\t")
+        content = artifact_member(table, "taxonomy.tsv", "FeatureData[Taxonomy]")
+        text = content.decode(errors="backslashreplace")  # refused if it is in a lineage
+        return split_lines(text.splitlines(), table, delimiter="\t")
     lines = read_lines(table)
     first = list(islice(lines, LOOKAHEAD))
     separators = Counter(m[1] or m[2] or m[3] for m in map(_ID_THEN_LINEAGE.match, first) if m)

@@ -10,7 +10,8 @@ from roughmaw.compute import spans, thread_map
 from roughmaw.io.array_file import load_arrays
 from roughmaw.io.lineages import Lineage
 from roughmaw.taxonomy.conservation import Vocabulary
-from roughmaw.taxonomy.levels import GENUS, LEVELS, PHYLUM, SPECIES
+from roughmaw.taxonomy.evidence import SPECIES_FEATURES
+from roughmaw.taxonomy.levels import GENUS, LEVELS, PHYLUM, SPECIES, count_taxa
 from roughmaw.taxonomy.network import Matrix, Network
 from roughmaw.taxonomy.search import BATCH, Library
 from roughmaw.taxonomy.simulation import Practice, draw_sources, simulate_reads
@@ -25,9 +26,9 @@ _PRACTICE_READS = 50_000
 Examples = tuple[Matrix, Matrix]  # evidence, and whether each level of the guess was right
 
 
-def can_calibrate(taxa: NDArray[np.int32]) -> bool:
-    genera, phyla = (len(set(taxa[:, level, 1].tolist()) - {0}) for level in (GENUS, PHYLUM))
-    return len(taxa) >= FEWEST_SEQUENCES and genera >= FEWEST_GENERA and phyla >= FEWEST_PHYLA
+def can_calibrate(lineages: list[Lineage], ranks: tuple[str, ...]) -> bool:
+    genera, phyla = (count_taxa(lineages, ranks, level) for level in (GENUS, PHYLUM))
+    return len(lineages) >= FEWEST_SEQUENCES and genera >= FEWEST_GENERA and phyla >= FEWEST_PHYLA
 
 
 def gold_calibration() -> tuple[Network, Vocabulary]:
@@ -64,8 +65,14 @@ def _from_the_other_domain(
 
 
 def fit(examples: list[Examples], rng: np.random.Generator) -> Network:
+    """The levels down to the genus are learned without species, so that those change nothing."""
     features, labels = map(np.concatenate, zip(*examples, strict=True))
-    return Network.fit(features, labels, rng)
+    upper_features, upper_labels = features.copy(), labels.copy()
+    upper_features[:, SPECIES_FEATURES], upper_labels[:, SPECIES] = 0, np.nan
+    upper = Network.fit(upper_features, upper_labels, rng)
+    if not features[:, SPECIES_FEATURES].any():
+        return upper
+    return upper.with_last_output_of(Network.fit(features, labels, rng))
 
 
 def practise(

@@ -128,12 +128,13 @@ def vote(
     candidates: NDArray[np.int64],
     edits: NDArray[np.float64],
     taxa: NDArray[np.int32],
+    copies: NDArray[np.int32],
     guesses: NDArray[np.int64],
     shares: NDArray[np.float64],
 ) -> None:
     """Descend the taxonomy along the heaviest taxa, as a probabilistic neural network would.
 
-    `guesses` gets a reference that has the chosen lineage, and `shares` each level's vote.
+    `guesses` gets the nearest reference of the chosen lineage, and `shares` each level's vote.
     """
     weights = np.empty(SLOTS)
     for read in range(len(candidates)):
@@ -145,6 +146,8 @@ def vote(
         total = 0.0
         for slot in range(SLOTS):
             weights[slot] = np.exp((fewest - edits[read, slot]) / (0.5 + 0.04 * fewest))
+            if edits[read, slot] == fewest:  # copies settle a tie, but outvote no nearer reference
+                weights[slot] *= copies[candidates[read, slot]]
             total += weights[slot]
         # References that tie with the first but found no slot vote through one of their genus.
         for key in ranked[read, _OPEN_SLOTS:]:
@@ -154,12 +157,12 @@ def vote(
                 first, stop = taxa[candidates[read, slot], GENUS]
                 if first <= key & 0xFFFFFFFF < stop and key & 0xFFFFFFFF != candidates[read, slot]:
                     if edits[read, slot] == fewest:
-                        weights[slot] += 1
-                        total += 1
+                        weights[slot] += copies[key & 0xFFFFFFFF]
+                        total += copies[key & 0xFFFFFFFF]
                     break
         first, stop = 0, len(taxa)
         for level in range(LEVELS):
-            heaviest, winner = 0.0, -1
+            heaviest, winner, its_edits = 0.0, -1, 0.0
             for slot in range(SLOTS):
                 candidate = candidates[read, slot]
                 if first <= candidate < stop and edits[read, slot] < np.inf:
@@ -171,8 +174,8 @@ def vote(
                             < taxa[candidate, level, 1]
                         ):
                             weight += weights[other]
-                    if weight > heaviest:
-                        heaviest, winner = weight, candidate
+                    if weight > heaviest or (weight == heaviest and edits[read, slot] < its_edits):
+                        heaviest, winner, its_edits = weight, candidate, edits[read, slot]
             if winner >= 0:
                 first, stop = taxa[winner, level, 0], taxa[winner, level, 1]
                 guesses[read], shares[read, level] = winner, heaviest / total

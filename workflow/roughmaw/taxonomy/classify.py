@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -11,7 +11,7 @@ from roughmaw.compute import thread_map
 from roughmaw.errors import InputError
 from roughmaw.io.lineages import Lineage
 from roughmaw.taxonomy.index import Index
-from roughmaw.taxonomy.levels import levels_of
+from roughmaw.taxonomy.levels import judged_depth, levels_of
 from roughmaw.taxonomy.search import BATCH
 from roughmaw.words.alphabet import encode
 
@@ -21,10 +21,13 @@ DEFAULT_CONFIDENCE = 0.5
 SHORTEST_READ = 50
 _REMEMBERED_BYTES = 32 << 20
 _BYTES_PER_RESULT = 400
+_SAME_SEQUENCE = 0.01  # a read this near a reference shares the doubts about its lineage
 _ORGANELLES = {
     "chloroplast": "chloroplast",
     "mitochondria": "mitochondria",
     "mitochondrion": "mitochondria",
+    "eukaryota:plas": "chloroplast",  # PR2
+    "eukaryota:mito": "mitochondria",
 }
 
 
@@ -83,22 +86,20 @@ def call_batch(index: Index, confidence: float, sequences: list[bytes]) -> list[
     if not 0 <= confidence <= 1:
         raise InputError(f"the confidence must be from 0 to 1, not {confidence}")
     found = index.library.search(encode(sequences))
-    chances = index.network.predict(found.features).astype(np.float64)
-    # A taxon is no likelier than its parent. Unnamed levels have no chance of their own.
-    chances[index.library.taxa[found.guesses, :, 1] == 0] = 1
-    chances = np.minimum.accumulate(chances, axis=1).round(4)
+    chances = index.network.predict(found.features).astype(np.float64).round(4)
     numbers = np.where(found.guesses < 0, -1, index.lineage_numbers[found.guesses])
-    columns = (numbers, chances, found.reverse, found.nearest, found.distances)
+    columns = (numbers, chances, found.reverse, found.nearest, found.distances, found.is_exact)
 
     calls = []
-    for sequence, number, by_level, reverse, nearest, distance in zip(
+    for sequence, number, by_level, reverse, nearest, distance, is_exact in zip(
         sequences, *(column.tolist() for column in columns), strict=True
     ):
         if number < 0 or len(sequence) < SHORTEST_READ:
             calls.append(Call(note=_why_unmatched(sequence)))
             continue
         lineage = index.lineages[number]
-        confidences = tuple([by_level[level] for level in levels_of(lineage, index.ranks)])
+        agreement = index.agreement.get(nearest, []) if distance <= _SAME_SEQUENCE else []
+        confidences = _confidences(lineage, index.ranks, by_level, agreement, is_exact)
         depth = len(lineage)
         while depth and (confidences[depth - 1] < confidence or not lineage[depth - 1]):
             depth -= 1
@@ -106,6 +107,22 @@ def call_batch(index: Index, confidence: float, sequences: list[bytes]) -> list[
         note = _organelle(taxon) if taxon else "low confidence"
         calls.append(Call(taxon, lineage, confidences, strand, index.ids[nearest], distance, note))
     return calls
+
+
+def _confidences(
+    lineage: Lineage,
+    ranks: tuple[str, ...],
+    by_level: list[float],
+    agreement: list[float],
+    is_exact: bool,
+) -> tuple[float, ...]:
+    """A name is no likelier than its parent, nor than the copies of the sequence make it."""
+    chances = [by_level[level] for level in levels_of(lineage, ranks)]
+    if not is_exact and (judged := judged_depth(lineage, ranks)) < len(lineage):
+        chances[judged:] = [0.0] * (len(lineage) - judged)
+    if agreement:
+        chances[: len(agreement)] = map(min, chances, agreement)
+    return tuple(accumulate(chances, min))
 
 
 def _why_unmatched(sequence: bytes) -> str:

@@ -15,6 +15,7 @@ from roughmaw.words.bits import popcount
 
 _READ, _NEIGHBOURS, _PER_LEVEL = 26, 18, 7
 FEATURES = _READ + _NEIGHBOURS + _PER_LEVEL * LEVELS
+SPECIES_FEATURES = slice(FEATURES - _PER_LEVEL, FEATURES)
 
 _FAR = 0.25  # the distance of a neighbour that was not found
 _NEARLY_ALL = 0.9

@@ -58,11 +58,28 @@ class Network(NamedTuple):
                     layer -= rate * (1 - 0.99**step) ** 0.5 * mean / np.sqrt(square)
         return cls(centre, scale, *layers)
 
+    def with_last_output_of(self, other: Self) -> Self:
+        """The two side by side as one network. Inputs that vary for both must be scaled alike."""
+        first = self.first.copy()
+        first[:-1][self.scale == 0] = 0  # inputs that only the other was shown
+        is_last = np.arange(self.last.shape[1]) == self.last.shape[1] - 1
+        second = _stacked(
+            np.hstack([self.second, np.zeros_like(other.second)]),
+            np.hstack([np.zeros_like(self.second), other.second]),
+        )
+        last = _stacked(self.last * ~is_last, other.last * is_last)
+        return type(self)(other.centre, other.scale, np.hstack([first, other.first]), second, last)
+
     def predict(self, features: Matrix) -> Matrix:
         values = _standardise(features, self.centre, self.scale)
         for layer in (self.first, self.second):
             values = _apply(layer, values).clip(min=0)
         return _logistic(_apply(self.last, values))
+
+
+def _stacked(one: Matrix, other: Matrix) -> Matrix:
+    """A layer that takes the inputs of both, and adds up their outputs."""
+    return np.vstack([one[:-1], other[:-1], one[-1] + other[-1]])
 
 
 def _standardise(features: Matrix, centre: Matrix, scale: Matrix) -> Matrix:

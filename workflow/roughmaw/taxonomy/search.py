@@ -1,5 +1,6 @@
 """From reads to the evidence about their lineages: seeds, absent words, alignment, vote."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -27,6 +28,7 @@ class Findings(NamedTuple):
     distances: NDArray[np.float64]  # edits for each aligned base
     reverse: NDArray[np.bool_]
     features: NDArray[np.float32]
+    is_exact: NDArray[np.bool_]  # the read matches its nearest reference, and no other, unedited
 
 
 class Library(NamedTuple):
@@ -39,6 +41,7 @@ class Library(NamedTuple):
     absent_words: NDArray[np.uint64]
     planes: NDArray[np.uint64]
     blocks: NDArray[np.int64]
+    copies: NDArray[np.int32]  # how many records had each sequence
 
     @classmethod
     def build(
@@ -47,6 +50,7 @@ class Library(NamedTuple):
         taxa: NDArray[np.int32],
         shared: Vocabulary,
         threads: int | None = None,
+        copies: Sequence[int] | int = 1,
     ) -> Self:
         def for_alignment() -> tuple[NDArray, ...]:
             planes, blocks = to_planes(references)
@@ -55,7 +59,8 @@ class Library(NamedTuple):
 
         jobs = (lambda: index_seeds(references), for_alignment)
         seeds, rest = thread_map(lambda job: job(), jobs, threads)
-        library = cls(taxa, np.diff(references.offsets), *seeds, *rest)
+        counts = np.full(len(taxa), copies, np.int32)
+        library = cls._make([taxa, np.diff(references.offsets), *seeds, *rest, counts])
         for array in library:
             array.flags.writeable = False  # as when mapped from a file, so kernels compile once
         return library
@@ -79,17 +84,18 @@ class Library(NamedTuple):
         edits[_islands(reads, aligned, origins, self.lengths[candidates[:, 0]])] = np.inf
 
         guesses, shares = np.full(count, -1), np.zeros((count, LEVELS))
-        vote(ranked, candidates, edits, self.taxa, guesses, shares)
-        orders = np.lexsort((candidates != guesses[:, None], edits))
+        vote(ranked, candidates, edits, self.taxa, self.copies, guesses, shares)
+        orders = np.argsort(edits, kind="stable")
         features = np.zeros((count, FEATURES), np.float32)
         gather_evidence(
             tracks, spans, origins, ranked, candidates, edits, orders, guesses, shares,
             self.taxa, hidden, features,
         )  # fmt: skip
-        best = np.arange(count), orders[:, 0]
+        best = np.arange(count), np.lexsort((candidates != guesses[:, None], edits))[:, 0]
         distances = edits[best] / aligned.clip(min=1)
         nearest = np.where(guesses < 0, -1, candidates[best])
-        return Findings(guesses, nearest, distances, reverse, features)
+        is_exact = (distances == 0) & ((edits < 1).sum(axis=1) == 1)
+        return Findings(guesses, nearest, distances, reverse, features, is_exact)
 
 
 def _islands(
