@@ -58,6 +58,8 @@ def folder(tmp_path, monkeypatch, gold, khan):
     for names, content in files.items():
         for name in names.split():
             (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    (tmp_path / "barcode01").mkdir()
+    (tmp_path / "barcode01/0.fastq.gz").write_bytes(fastq(reads))
     for name in ("reads", "dada2"):
         (tmp_path / name).symlink_to(tmp_path)
     monkeypatch.chdir(tmp_path)

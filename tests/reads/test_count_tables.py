@@ -36,6 +36,7 @@ def asvs(write, amplicons):
         "id,gut,skin,Genus,Species\nv1;size=9,1 000,4,Vibrio,NA\n"
         "v2,1,2,,\nb,5,NA,,\nTotal,1006,6,,\n",
         '"","sample","site","v1","v2","b"\n1,gut,ward 1,1000,1,5\n2,skin,home,4,2,0\n',
+        "b,v2,v1,sample\n5,1,1000,gut\n0,2,4,skin\n",
         ";{Treponema};v1;v2\ngut;5;1000;1\nskin;0;4;2\n",
     ],
 )
@@ -55,6 +56,7 @@ def test_counts_are_joined_by_id(text, classify, write, asvs, amplicons, genus_c
         ("id,gut,soil\nb,1,2 reads\nv1,2,3 reads\n", "column 'soil'"),
         ("id,v1,b\ngut,1,2\n,3,4\n", "sample 2 has no name"),
         ("id,gut,,skin\nb,1,2,3\n", "sample 2 has no name"),
+        ("v1,b\n1,2\n3,4\n", "no header or column"),
         ("id,b,v1\nb,1,2\nv1,3,4\n", "both rows and columns"),
         ("label,Group,numOtus,b\n0.03,gut,1,5\n0.05,gut,1,5\n", "'0.03', '0.05'"),
         ("#Compressed Format\n#1,gut\nname\ttotal\tgut\nb\t9\t1,5\n", "line 4"),

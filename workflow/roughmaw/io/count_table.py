@@ -77,8 +77,8 @@ def read_text_table(path: PathLike, is_feature: IsFeature, wanted: str) -> Count
     key, down = _label_column(header, first, is_feature, across)
     if not across and not down:
         raise InputError(f"{path}: no row or column has {wanted}")
-    if is_feature(header[key]) and not across:
-        raise InputError(f"{path}: the table has no header that names the samples")
+    if is_feature(header[key]):
+        raise InputError(f"{path}: the table has no header or column that names the samples")
 
     body = _read_body(path, header, chain(first, rows), key)
     down = sum(map(is_feature, body.labels))
@@ -120,12 +120,14 @@ def _label_column(
     best = max(features, key=features.__getitem__)
     if features[best] * len(header) >= across * len(first):
         return best, features[best]
-    has_row_numbers = not header[0] and 0 not in texts and 1 in texts
-    return int(has_row_numbers), features[0]
+    others = [place for place, name in enumerate(header) if not is_feature(name)] or [0]
+    if not header[0] and 0 not in texts:  # row numbers, if another column has names
+        others = [place for place in others if place in texts] or others
+    return others[0], features.get(others[0], 0)
 
 
 def _read_body(path: PathLike, header: list[str], rows: Iterable[Row], key: int) -> _Body:
-    labels, counts, words = [], SparseCounts(), defaultdict(list)
+    labels, counts, words, missing = [], SparseCounts(), defaultdict(list), set()
     for line, cells in rows:
         labels.append(tidy(cells[key]))
         count_in = {}
@@ -137,7 +139,11 @@ def _read_body(path: PathLike, header: list[str], rows: Iterable[Row], key: int)
                 words[column].append((line, text))
             elif count:
                 count_in[column] = count
+            elif cells[column][:1].isalpha() and not _ANNOTATION.fullmatch(fold(header[column])):
+                missing.add(cells[column])
         counts.add_row(count_in)
+    if missing:
+        logger.info("%s: cells that say %s count as 0", path, listing(sorted(missing)))
     return _Body(labels, counts.matrix(len(header)), words)
 
 
