@@ -4,6 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from roughmaw.experiments import panel_nested
+from roughmaw.io.expression import LabelledTable
+
 
 @pytest.fixture
 def frame():
@@ -26,6 +29,25 @@ def save(tmp_path):
         return tmp_path / name
 
     return save
+
+
+@pytest.fixture
+def three_folds(monkeypatch):
+    monkeypatch.setattr(panel_nested, "FOLDS", 3)
+
+
+@pytest.fixture
+def labelled():
+    """A table of samples s0, s1 … and genes g0, g1 …"""
+
+    def labelled(values, labels, groups=None, **about):
+        samples = [f"s{number}" for number in range(len(values))]
+        genes = [f"g{number}" for number in range(values.shape[1])]
+        return LabelledTable(
+            values, np.asarray(labels).astype(str), genes, samples, groups, **about
+        )
+
+    return labelled
 
 
 @pytest.fixture

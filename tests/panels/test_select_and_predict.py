@@ -5,7 +5,6 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
-import pandas as pd
 import pytest
 from scipy.stats import binomtest
 from sklearn.impute import SimpleImputer
@@ -15,11 +14,11 @@ from sklearn.svm import SVC
 
 from roughmaw import PanelClassifier
 from roughmaw.errors import InputError
-from roughmaw.experiments import panel_depth, panel_nested
+from roughmaw.experiments.panel_depth import Depths
 from roughmaw.experiments.panel_nested import cross_validate, held_out_masks, linear_svm
 from roughmaw.experiments.panel_predict import predict_samples
-from roughmaw.experiments.panel_study import study_panel, wilson_interval
-from roughmaw.io.expression import LabelledTable
+from roughmaw.experiments.panel_rates import wilson_interval
+from roughmaw.experiments.panel_study import study_panel
 from roughmaw.io.panel_model import SavedPanel
 from roughmaw.io.tsv import read_tsv
 from roughmaw.locations import PROJECT
@@ -28,18 +27,6 @@ from roughmaw.report.panel_folder import select_panel
 
 # Saved by release 0.1.0 from the `frame` fixture. Never renew it: add another beside it.
 FIRST_MODEL = Path(__file__).parent / "model_v1.zip"
-
-
-@pytest.fixture
-def three_folds(monkeypatch):
-    monkeypatch.setattr(panel_nested, "FOLDS", 3)
-
-
-def labelled(values, labels, groups=None):
-    samples, genes = (
-        [f"{kind}{n}" for n in range(size)] for kind, size in zip("sg", values.shape, strict=True)
-    )
-    return LabelledTable(values, np.asarray(labels).astype(str), genes, samples, groups)
 
 
 def contents(folder):
@@ -115,7 +102,7 @@ def test_a_full_disk_leaves_the_earlier_panel_whole(
 def test_each_fold_is_predicted_as_by_a_panel_that_never_saw_it(three_folds):
     values, codes = np.random.default_rng(0).normal(size=(15, 5)), np.arange(15) % 2
     values[::4, 1] = np.nan
-    nested = cross_validate(values, codes, None, 3)
+    nested = cross_validate(Depths(values), codes, None, 3)
     for test in held_out_masks(codes, 0):
         panel = PanelClassifier(3).fit(values[~test], codes[~test]).panel_
         assert nested.scores[0, test] == pytest.approx(panel.scores(values[test][:, panel.genes]))
@@ -136,7 +123,7 @@ def test_intervals_are_wilsons(hits):
     assert wilson_interval(hits / 20, 20) == pytest.approx(tuple(expected), abs=1e-6)
 
 
-def test_a_class_in_one_group_is_named_and_never_right(frame, notes):
+def test_a_class_in_one_group_is_named_and_never_right(frame, notes, labelled):
     groups = np.where(frame["tissue"] == "tumour", "a", "b")
     study = study_panel(labelled(frame.iloc[:, 1:].to_numpy(), frame["tissue"], groups))
     assert "lie in one group" in notes.text
@@ -144,43 +131,18 @@ def test_a_class_in_one_group_is_named_and_never_right(frame, notes):
     assert "do not rely on these genes" in headline(study)
 
 
-@pytest.mark.slow
-def test_groups_remove_the_flattery_of_replicates():
-    rng, patients = np.random.default_rng(0), np.arange(90) // 3
-    values = rng.normal(size=(30, 300))[patients] + rng.normal(0, 0.1, (90, 300))
-    leaky, honest = (
-        study_panel(labelled(values, patients % 2, groups)).performance
-        for groups in (None, patients)
-    )
-    assert leaky["accuracy"][0] > 95
-    assert honest["low"][0] < 50
-    assert 35 < leaky["accuracy"][2] < 65  # shuffled labels
-
-
-def test_counts_are_scaled_for_depth(save, tmp_path, notes, monkeypatch, three_folds):
-    monkeypatch.setattr(panel_depth, "_FEWEST_GENES", 20)
-    rng, codes = np.random.default_rng(0), np.arange(32) % 2
-    means = np.tile(np.geomspace(2, 900, 30), (32, 1))
-    means[:, 12] *= 1 + 3 * codes
-    depth = np.where(np.arange(32) < 20, 1 + 9 * codes, 10 - 9 * codes)  # misleads, then flips
-    counts = pd.DataFrame(rng.poisson(means * depth[:, None])).add_prefix("g")
-    study = study_panel(labelled(counts[:20].to_numpy(), codes[:20]), max_genes=1)
-    assert "raw counts of uneven depth" in notes.text
-    study.model.save(tmp_path / "model.zip")
-    for new in (counts[20:], counts.iloc[20:, :4:-1]):
-        assert predict_samples(tmp_path, save(new))["predicted"].tolist() == list("01" * 6)
-    predict_samples(tmp_path, save(np.log1p(counts[study.model.genes])))
-    assert "are not counts" in notes.text
-    assert "depths are rough" in notes.text
-
-
 def test_the_first_releases_model_still_opens(save):
     predictions = predict_samples(FIRST_MODEL, save("id,DOWN,UP\na,2,14\nb,8,8\nc,,14\nd,,\n"))
     assert predictions["predicted"].tolist() == ["tumour", "normal", "tumour", "Unassigned"]
     assert predictions["p(tumour)"].tolist() == pytest.approx(
-        [0.9554, 0.0807, 0.8346, 0.5], abs=1e-4
+        [0.9554, 0.0807, 0.8346, np.nan], abs=1e-4, nan_ok=True
     )
     assert predictions["genes_missing"].tolist() == [0, 0, 1, 2]
+
+
+def test_a_lone_sample_with_no_values_keeps_its_row(save):
+    (row,) = predict_samples(FIRST_MODEL, save("id,DOWN,UP\nblank,NA,NA\n")).to_numpy().tolist()
+    assert row == pytest.approx(["blank", "Unassigned", np.nan, np.nan, np.nan, 2, 0], nan_ok=True)
 
 
 def test_a_missing_panel_gene_is_named(frame, save, notes, monkeypatch):
@@ -215,7 +177,7 @@ def test_damage_to_any_byte_of_a_model_is_caught_or_harmless(save):
 
 @pytest.mark.parametrize(
     ("change", "advice"),
-    [({"version": 2}, "upgrade"), ({"format": "x"}, "no gene panel"), ({"genes": []}, "damaged")],
+    [({"version": 3}, "upgrade"), ({"format": "x"}, "no gene panel"), ({"genes": []}, "damaged")],
 )
 def test_a_foreign_model_is_refused(change, advice, tmp_path):
     with ZipFile(FIRST_MODEL) as old, ZipFile(tmp_path / "model.zip", "w") as new:

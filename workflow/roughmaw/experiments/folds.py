@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roughmaw.errors import InputError
+from roughmaw.selection.panel_folds import group_folds
 from roughmaw.selection.stratify import weka_folds
 
 
@@ -21,16 +22,6 @@ def stratified_folds(
     """
     if groups is None:
         return weka_folds(labels, folds, seed)
-    group_of = np.unique(groups, return_inverse=True)[1]
-    class_of = np.unique(labels, return_inverse=True)[1]
-    if group_of.max() == 0:
+    if len(np.unique(groups)) == 1:
         raise InputError("all samples are in one group, so none can be held out")
-    makeup = np.zeros((group_of.max() + 1, class_of.max() + 1))
-    np.add.at(makeup, (group_of, class_of), 1 / np.bincount(class_of)[class_of])
-    order = np.random.default_rng(seed).permutation(len(makeup))
-    order = order[np.argsort(-np.bincount(group_of)[order], kind="stable")]
-    filled, fold_of_group = np.zeros((folds, makeup.shape[1])), np.empty(len(makeup), np.int64)
-    for group in order:  # largest first, each to the fold that has least of its classes
-        fold_of_group[group] = np.lexsort((filled.sum(axis=1), filled @ makeup[group]))[0]
-        filled[fold_of_group[group]] += makeup[group]
-    return fold_of_group[group_of]
+    return group_folds(labels, folds, seed, groups)

@@ -1,8 +1,9 @@
 """Nested cross-validation of a panel, beside a shuffled-label control and an SVM on all genes."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from functools import partial
-from operator import call
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,9 @@ from sklearn.svm import SVC
 
 from roughmaw.compute import available_threads, spans, thread_map
 from roughmaw.experiments.folds import stratified_folds
+from roughmaw.experiments.panel_depth import Depths, Evened
 from roughmaw.progress import progress
+from roughmaw.selection.panel_folds import shuffled
 from roughmaw.selection.panel_model import Panel, choose_genes
 from roughmaw.selection.panel_ranks import GeneOrder
 
@@ -24,12 +27,28 @@ class Nested(NamedTuple):
     """A panel and its held-out results. Each array of classes is repeats × samples."""
 
     panel: Panel  # from all samples, with probabilities calibrated on `scores`
+    table: Evened  # what it learned from
     fold_genes: list[np.ndarray]
+    evened_folds: int  # those whose classes differed in depth
     scores: np.ndarray  # repeats × samples × classes
     by_size: dict[int, np.ndarray]  # from the first genes of each fold's panel
     svm: np.ndarray
     shuffled_codes: np.ndarray
     shuffled: np.ndarray
+
+
+class _Learner:
+    """Fits panels to rows of one table."""
+
+    def __init__(self, table: Evened, class_count: int, max_genes: int) -> None:
+        self.table, self._order = table, GeneOrder(table.values)
+        self._class_count, self._max_genes = class_count, max_genes
+
+    def fit(self, codes: np.ndarray, rows: np.ndarray) -> Panel:
+        values, usable = self.table.values, self.table.usable(rows)
+        chosen = choose_genes(self._order.ranks(rows)[:, usable], codes[rows], self._max_genes)
+        genes = np.arange(values.shape[1])[usable][chosen]
+        return Panel.fit(genes, values[np.ix_(rows, genes)], codes[rows], self._class_count)
 
 
 def held_out_masks(
@@ -40,53 +59,71 @@ def held_out_masks(
 
 
 def cross_validate(
-    values: np.ndarray,
+    depths: Depths,
     codes: np.ndarray,
     groups: np.ndarray | None,
     max_genes: int,
     threads: int | None = None,
 ) -> Nested:
-    """Everything that is learned, from ranks to genes, is learned again in each training fold."""
+    """Everything that is learned, from depth to genes, is learned again in each training fold."""
     shape, class_count = (REPEATS, len(codes)), codes.max() + 1
-    largest = min(max_genes, values.shape[1])
-    scores, svm, shuffled = (
-        np.empty((*shape, class_count)),
-        np.empty(shape, int),
-        np.empty(shape, int),
-    )
+    largest = min(max_genes, depths.values.shape[1])
+    scores = np.empty((*shape, class_count))
+    svm, by_chance = np.empty(shape, int), np.empty(shape, int)
     by_size = {size: np.empty(shape, int) for size in (*_SIZES, largest) if size <= largest}
-    shuffled_codes = np.random.default_rng(0).permuted(np.tile(codes, (REPEATS, 1)), axis=1)
-    order = GeneOrder(values)
+    rng = np.random.default_rng(0)
+    shuffled_codes = np.array([shuffled(codes, groups, rng) for _ in range(REPEATS)])
 
-    def fit(labels: np.ndarray, rows: np.ndarray) -> Panel:
-        genes = choose_genes(order.ranks(rows), labels[rows], max_genes)
-        return Panel.fit(genes, values[np.ix_(rows, genes)], labels[rows], class_count)
-
-    def real_fold(repeat: int, test: np.ndarray) -> np.ndarray:
-        panel = fit(codes, ~test)
-        unseen = values[np.ix_(test, panel.genes)]
+    def real_fold(repeat: int, test: np.ndarray, learner: _Learner) -> np.ndarray:
+        panel, table = learner.fit(codes, ~test), learner.table
+        unseen = table.values[np.ix_(test, panel.genes)]
         scores[repeat, test] = panel.scores(unseen)
         for size, predicted in by_size.items():
             predicted[repeat, test] = panel.first(size).scores(unseen[:, :size]).argmax(axis=1)
-        svm[repeat, test] = linear_svm(values, codes[~test], test)
+        svm[repeat, test] = linear_svm(table.values[:, table.usable(~test)], codes[~test], test)
         return panel.genes
 
-    def shuffled_fold(repeat: int, test: np.ndarray) -> None:
-        panel = fit(shuffled_codes[repeat], ~test)
-        shuffled[repeat, test] = panel.scores(values[np.ix_(test, panel.genes)]).argmax(axis=1)
+    def shuffled_fold(repeat: int, test: np.ndarray, learner: _Learner) -> None:
+        panel = learner.fit(shuffled_codes[repeat], ~test)
+        unseen = learner.table.values[np.ix_(test, panel.genes)]
+        by_chance[repeat, test] = panel.scores(unseen).argmax(axis=1)
 
-    jobs = [
-        partial(fold, repeat, test)
-        for repeat in range(REPEATS)
-        for fold, labels in ((real_fold, codes), (shuffled_fold, shuffled_codes[repeat]))
-        for test in held_out_masks(labels, repeat, groups)
-    ]
-    fold_bytes = 4 * values.size + 24 * len(codes) ** 2  # its ranks, and the SVM's inner products
+    # Folds of one depth share a table, and those tables are made one after another.
+    jobs: dict[float, list[Callable[[_Learner], np.ndarray | None]]] = defaultdict(list)
+    evened_folds = 0
+    for repeat in range(REPEATS):
+        for fold, labels in ((real_fold, codes), (shuffled_fold, shuffled_codes[repeat])):
+            for test in held_out_masks(labels, repeat, groups):
+                depth = depths.fair_depth(labels, ~test)
+                jobs[depth].append(partial(fold, repeat, test))
+                evened_folds += fold is real_fold and depth < np.inf
+    everyone = np.ones(len(codes), bool)
+    final_depth = depths.fair_depth(codes, everyone)
+    final = _Learner(depths.evened(final_depth), class_count, max_genes)
+
+    fold_bytes = 4 * depths.values.size + 24 * len(codes) ** 2  # ranks, and the SVM's products
     workers = min(threads or available_threads(), 1 + _BYTES_IN_FLIGHT // fold_bytes)
-    done = progress(thread_map(call, jobs, workers), desc="Cross-validating", total=len(jobs))
+
+    def run_at(depth: float) -> Iterator[np.ndarray | None]:
+        is_final = depth == final_depth
+        learner = final if is_final else _Learner(depths.evened(depth), class_count, max_genes)
+        return thread_map(lambda job: job(learner), jobs[depth], workers)
+
+    results = chain.from_iterable(map(run_at, jobs))
+    done = progress(results, desc="Cross-validating", total=sum(map(len, jobs.values())))
     fold_genes = [genes for genes in done if genes is not None]
-    panel = fit(codes, np.arange(len(codes))).calibrated(scores, codes)
-    return Nested(panel, fold_genes, scores, by_size, svm, shuffled_codes, shuffled)
+    panel = final.fit(codes, everyone).calibrated(scores, codes)
+    return Nested(
+        panel,
+        final.table,
+        fold_genes,
+        evened_folds,
+        scores,
+        by_size,
+        svm,
+        shuffled_codes,
+        by_chance,
+    )
 
 
 def linear_svm(values: np.ndarray, codes: np.ndarray, test: np.ndarray) -> np.ndarray:

@@ -7,7 +7,8 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from roughmaw.errors import InputError, logger
-from roughmaw.experiments.panel_depth import are_counts, at_depth, depths
+from roughmaw.experiments.panel_scaling import Scaling, at_mean, trimmed_mean
+from roughmaw.experiments.panel_units import Units, may_be_logged
 from roughmaw.io.expression import NewSamples, read_new_samples
 from roughmaw.io.files import PathLike, refuse_overwrite
 from roughmaw.io.grid import listing
@@ -48,7 +49,7 @@ def predict_samples(model: PathLike, table: PathLike) -> pd.DataFrame:
         probabilities = panel.probabilities(new.values)
     missing = np.isnan(new.values)
     blank = missing.all(axis=1)
-    probabilities[blank] = 1 / len(saved.classes)
+    probabilities[blank] = np.nan
     if blank.any():
         logger.warning("No panel gene has a value in %s", listing(np.array(new.samples)[blank]))
     if gaps := missing[:, new.found].sum():
@@ -68,7 +69,8 @@ def predict_samples(model: PathLike, table: PathLike) -> pd.DataFrame:
 
 def _at_training_depth(new: NewSamples, saved: SavedPanel) -> NewSamples:
     """The panel's genes, scaled so that the genes in both tables are as deep as in training."""
-    if not are_counts(new.values):
+    units = Units(saved.log_base, saved.divided, saved.whole, saved.added)
+    if units.are_raw and (may_be_logged(new.values) or np.any(new.values < 0)):
         logger.warning("The model learned from raw counts, but these values are not counts")
     if new.found.mean() < 0.5:
         logger.warning(
@@ -76,9 +78,16 @@ def _at_training_depth(new: NewSamples, saved: SavedPanel) -> NewSamples:
             new.found.sum(),
             len(new.found),
         )
-    scaled = at_depth(new.values, depths(np.where(new.found, saved.depth_profile, np.nan)[None])[0])
+    profile = np.where(new.found, saved.depth_profile, np.nan)
+    mean = trimmed_mean(profile) / saved.profile_mean
+    share = np.nansum(profile, dtype=float) / saved.depth_profile.sum(dtype=float)
+    scaling = Scaling(units, np.inf if saved.most_reads is None else share * saved.most_reads)
     panel = pd.Index(saved.depth_genes).get_indexer(saved.genes)
-    return NewSamples(np.log1p(scaled[:, panel].clip(min=0)), new.samples, new.found[panel])
+    scaled = np.full((len(new.values), len(panel)), np.nan, np.float32)
+    for sample, reads in enumerate(map(scaling.reads, new.values)):
+        if np.any(reads > 0):  # a sample with no reads has no values
+            scaled[sample] = at_mean(reads, mean)[panel]
+    return NewSamples(np.log1p(scaled), new.samples, new.found[panel])
 
 
 def _check_genes(genes: list[str], found: np.ndarray, table: PathLike) -> None:

@@ -9,16 +9,18 @@ from threadpoolctl import threadpool_limits
 
 from roughmaw.errors import logger
 from roughmaw.experiments.metrics import class_rates
-from roughmaw.experiments.panel_depth import at_depth, needs_scaling
+from roughmaw.experiments.panel_confounders import confounders
+from roughmaw.experiments.panel_depth import Depths
+from roughmaw.experiments.panel_design import Design, depth_sentences, find_groups
 from roughmaw.experiments.panel_nested import FOLDS, REPEATS, Nested, cross_validate
+from roughmaw.experiments.panel_rates import performance, rates
+from roughmaw.experiments.panel_scaling import trimmed_mean
 from roughmaw.io.expression import LabelledTable
 from roughmaw.io.grid import listing
 from roughmaw.io.panel_model import SavedPanel
 from roughmaw.selection.panel_model import MAX_GENES, Panel
 from roughmaw.selection.panel_ranks import GeneOrder, quantiles
 from roughmaw.selection.panel_screen import class_shifts
-
-_Z = 1.959964  # for 95% intervals
 
 
 class PanelStudy(NamedTuple):
@@ -33,6 +35,7 @@ class PanelStudy(NamedTuple):
     held_out: pd.DataFrame
     folds: int
     groups: int | None
+    design: Design
 
 
 def study_panel(
@@ -40,28 +43,21 @@ def study_panel(
 ) -> PanelStudy:
     """Choose a panel from all samples, and estimate by nested cross-validation what it is worth."""
     classes, codes = np.unique(table.labels, return_inverse=True)
-    _note_weak_designs(classes, codes, table.groups)
-    values, profile = np.asarray(table.values, np.float32), np.empty(0, np.float32)
-    if needs_scaling(values):
-        logger.info("The values are raw counts of uneven depth, so each sample was scaled")
-        values = at_depth(values)
-        profile = np.nansum(values, axis=0) / len(values)
-        np.log1p(values, out=values)  # nothing to the panel, but fair to the SVM
-
+    depths = Depths(np.asarray(table.values, np.float32))
     with threadpool_limits(1):  # the folds share the cores, and sums keep one order
-        nested = cross_validate(values, codes, table.groups, max_genes, threads)
-    panel = nested.panel
-    model = SavedPanel(
-        genes=[table.genes[gene] for gene in panel.genes],
-        classes=classes.tolist(),
-        neighbours=panel.neighbours,
-        confidence=panel.confidence,
-        training=panel.training,
-        codes=codes,
-        whitening=panel.whitening,
-        depth_genes=table.genes if len(profile) else [],
-        depth_profile=profile,
+        groups, replicates = find_groups(table, depths.evened().values, codes)
+        table = table._replace(groups=groups)
+        _note_weak_designs(classes, codes, groups)
+        nested = cross_validate(depths, codes, groups, max_genes, threads)
+    panel, model = nested.panel, _model(nested, table.genes, classes)
+    design = Design(
+        depth=depth_sentences(nested),
+        replicates=replicates,
+        grouped_by=table.grouped_by,
+        confounders=confounders(table.annotations | _coded_genes(model), codes, groups),
     )
+    for sentence in design.depth:
+        logger.info("%s", sentence)
 
     predicted = nested.scores.argmax(axis=2)
     counts = np.zeros((len(classes), len(classes)), int)
@@ -69,13 +65,13 @@ def study_panel(
     confusion = pd.DataFrame(counts / REPEATS, columns=classes)
     confusion.insert(0, "true class", classes, allow_duplicates=True)
     sizes = [
-        {"genes": size, **_rates(hits == codes, codes, table.groups)}
+        {"genes": size, **rates(hits == codes, codes, table.groups)}
         for size, hits in nested.by_size.items()
     ]
     return PanelStudy(
         model=model,
         panel=_gene_table(model, panel, nested),
-        performance=_performance(nested, codes, table),
+        performance=performance(nested, codes, groups),
         class_rates=pd.DataFrame(
             {"class": classes, "samples": np.bincount(codes), **class_rates(counts)}
         ),
@@ -84,52 +80,40 @@ def study_panel(
         held_out=_held_out(table, classes, codes, nested.scores, panel.confidence),
         folds=len(nested.fold_genes) // REPEATS,
         groups=None if table.groups is None else len(set(table.groups)),
+        design=design,
     )
 
 
-def wilson_interval(rate: float, size: float) -> tuple[float, float]:
-    centre = rate + _Z**2 / (2 * size)
-    reach = _Z * np.sqrt(max(rate * (1 - rate), 0) / size + _Z**2 / (4 * size**2))
-    low, high = np.clip(np.array([centre - reach, centre + reach]) / (1 + _Z**2 / size), 0, 1)
-    return low, high
-
-
-def _rates(hits: np.ndarray, codes: np.ndarray, groups: np.ndarray | None) -> dict[str, float]:
-    """Accuracy and balanced accuracy with their intervals, from repeats × samples of hits.
-
-    Repeats reuse the samples, so they narrow no interval, and a group counts as one observation.
-    """
-    group_of = (
-        np.arange(len(codes)) if groups is None else np.unique(groups, return_inverse=True)[1]
+def _model(nested: Nested, genes: list[str], classes: np.ndarray) -> SavedPanel:
+    panel, scaling, profile = nested.panel, nested.table.scaling, nested.table.profile
+    model = SavedPanel(
+        genes=[genes[gene] for gene in panel.genes],
+        classes=classes.tolist(),
+        neighbours=panel.neighbours,
+        confidence=panel.confidence,
+        training=panel.training,
+        codes=panel.codes,
+        whitening=panel.whitening,
+        depth_genes=[],
+        depth_profile=profile,
     )
-    rates: dict[str, float] = {}
-    for name, prefix, weights in (
-        ("accuracy", "", np.ones(len(codes))),
-        ("balanced_accuracy", "balanced_", 1 / np.bincount(codes)[codes]),
-    ):
-        rate = np.average(hits.mean(axis=0), weights=weights)
-        effective_size = weights.sum() ** 2 / np.sum(np.bincount(group_of, weights) ** 2)  # Kish
-        low, high = wilson_interval(rate, effective_size)
-        rates |= {name: 100 * rate, f"{prefix}low": 100 * low, f"{prefix}high": 100 * high}
-    return rates
-
-
-def _performance(nested: Nested, codes: np.ndarray, table: LabelledTable) -> pd.DataFrame:
-    # Each repeat has its own shuffle; sorting by it lines the repeats up by class.
-    by_class = nested.shuffled_codes.argsort(axis=1, kind="stable")
-    shuffled = np.empty(nested.shuffled.shape, bool)
-    shuffled[:, codes.argsort(kind="stable")] = np.take_along_axis(
-        nested.shuffled == nested.shuffled_codes, by_class, axis=1
+    if scaling is None:
+        return model
+    return model._replace(
+        depth_genes=genes,
+        profile_mean=trimmed_mean(profile),
+        most_reads=scaling.most_reads if scaling.most_reads < np.inf else None,
+        **scaling.units._asdict(),
     )
-    hits = {
-        "panel": nested.scores.argmax(axis=2) == codes,
-        "linear SVM on all genes": nested.svm == codes,
-        "panel on shuffled labels": shuffled,
-        "majority class": codes[None] == np.bincount(codes).argmax(),
+
+
+def _coded_genes(model: SavedPanel) -> dict[str, list[str]]:
+    """The panel's features that have no more values than there are classes, as a code has."""
+    return {
+        gene: list(map(str, values))
+        for gene, values in zip(model.genes, model.training.T, strict=True)
+        if len(np.unique(values)) <= len(model.classes)
     }
-    return pd.DataFrame(
-        [{"method": method, **_rates(hit, codes, table.groups)} for method, hit in hits.items()]
-    )
 
 
 def _gene_table(model: SavedPanel, panel: Panel, nested: Nested) -> pd.DataFrame:

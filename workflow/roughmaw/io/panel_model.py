@@ -12,7 +12,7 @@ from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike, atomic_path
 from roughmaw.io.panel_files import MODEL_FILE
 
-_FORMAT, _VERSION = "roughmaw gene panel", 1
+_FORMAT, _VERSION = "roughmaw gene panel", 2
 _ARRAYS = ("training", "codes", "whitening", "depth_profile")
 # What zipfile, json and NumPy raise for bytes that are not as they were written.
 _DAMAGE = (BadZipFile, EOFError, KeyError, OSError, RuntimeError, TypeError, ValueError, zlib.error)
@@ -26,8 +26,15 @@ class SavedPanel(NamedTuple):
     training: np.ndarray  # samples × `genes`
     codes: np.ndarray  # each training sample's place in `classes`
     whitening: np.ndarray
-    depth_genes: list[str]  # all genes if the table held raw counts, and otherwise none
+    depth_genes: list[str]  # all genes if the table was scaled for depth, and otherwise none
     depth_profile: np.ndarray  # their mean counts at the common depth
+    # Format 1 lacks the rest, and these defaults give its predictions.
+    profile_mean: float = 1  # the trimmed mean of `depth_profile`
+    log_base: float = 0  # these four are the counts' `Units`
+    divided: bool = False
+    whole: bool = True
+    added: float = 0
+    most_reads: float | None = None  # to which deeper samples are thinned
 
     def save(self, path: PathLike) -> None:
         facts = {name: value for name, value in self._asdict().items() if name not in _ARRAYS}
@@ -78,4 +85,7 @@ class SavedPanel(NamedTuple):
             and np.array_equal(np.unique(self.codes), np.arange(len(self.classes)))
             and self.neighbours >= 1
             and self.confidence > 0
+            and self.profile_mean > 0
+            and self.log_base >= 0
+            and (self.most_reads is None or self.most_reads > 0)
         )

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from roughmaw.experiments.panel_nested import REPEATS
 from roughmaw.experiments.panel_study import PanelStudy
+from roughmaw.io.grid import listing
 from roughmaw.io.panel_files import FIGURES
 from roughmaw.report.panel_figures import MOST_ROWS, accuracy_by_size, heat_map
 from roughmaw.report.section import Section
@@ -22,6 +23,11 @@ def headline(study: PanelStudy) -> str:
     )
     if panel.balanced_low <= max(majority.balanced_accuracy, shuffled.balanced_accuracy):
         text += " That is not clearly better than chance, so do not rely on these genes."
+    if found := study.design.confounders:
+        text += (
+            f" The label can be all but read from {listing(found)}, so the panel may measure "
+            f"{'that' if len(found) == 1 else 'those'} instead."
+        )
     return text
 
 
@@ -79,8 +85,10 @@ def panel_section(study: PanelStudy, name: str, notes: list[str], folder: Path) 
 
 
 def _methods(study: PanelStudy, name: str) -> str:
-    counts = "Counts were scaled by each sample's trimmed mean. " * bool(study.model.depth_genes)
+    counts = "".join(f"{sentence}. " for sentence in study.design.depth)
     groups = f", keeping each of {study.groups} groups in one fold" if study.groups else ""
+    if kinds := study.design.kinds_of_group():
+        groups += f" ({kinds})"
     return (
         f"A panel of {len(study.panel)} genes was chosen with roughmaw from the "
         f"{len(study.held_out)} samples of {name}. {counts}Each gene was ranked across the "
@@ -90,4 +98,6 @@ def _methods(study: PanelStudy, name: str) -> str:
         "mean of rank and scaled value. Accuracy was estimated by "
         f"{study.folds}-fold cross-validation, repeated {REPEATS} times{groups}, with imputation, "
         "ranking and selection redone in each training fold; intervals are Wilson's."
+        + " For the control, labels were shuffled between whole groups."
+        * bool(study.groups)
     )

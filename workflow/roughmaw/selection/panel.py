@@ -7,13 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.feature_selection import SelectorMixin
-from sklearn.utils import Tags, check_random_state, check_scalar
+from sklearn.utils import Tags, check_consistent_length, check_random_state, check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
 from threadpoolctl import ThreadpoolController
 
 from roughmaw.classifiers.base import number_classes
+from roughmaw.selection.panel_folds import group_folds
 from roughmaw.selection.panel_model import MAX_GENES, Panel, choose_genes
 from roughmaw.selection.panel_ranks import GeneOrder
+from roughmaw.selection.panel_replicates import joined, replicate_sets
 from roughmaw.selection.panel_search import DEFAULT_SEARCH, SEARCHES
 from roughmaw.selection.stratify import weka_folds
 
@@ -67,11 +69,13 @@ class PanelClassifier(ClassifierMixin, SelectorMixin, BaseEstimator):
         self.random_state = random_state
         self.calibrate = calibrate
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """Calibration holds out each of `groups` whole, and likewise replicates of a sample."""
         check_scalar(self.max_genes, "max_genes", Integral, min_val=1)
         if self.search not in SEARCHES:
             raise ValueError(f"search must be one of {list(SEARCHES)}, not {self.search!r}")
         values, labels = validate_data(self, X, y, **_INPUT)
+        check_consistent_length(values, groups)
         codes = number_classes(self, labels)
         if len(self.classes_) == 1:
             raise ValueError("a panel tells classes apart, but y has only one class")
@@ -86,18 +90,17 @@ class PanelClassifier(ClassifierMixin, SelectorMixin, BaseEstimator):
             )
             return Panel.fit(genes, values[np.ix_(rows, genes)], codes[rows], len(self.classes_))
 
-        fold_of = weka_folds(codes, _CALIBRATION_FOLDS, int(seed))
-        scores, held_out = np.empty((len(codes), len(self.classes_))), np.zeros(len(codes), bool)
         with _THREAD_POOLS.limit(limits=1):  # the matrices are too small to share out
-            for test in np.unique(fold_of)[:, None] == fold_of:
-                if self.calibrate and held_out.sum() < _ENOUGH_TO_CALIBRATE:
-                    inner = panel_from(~test)
-                    scores[test] = inner.scores(values[np.ix_(test, inner.genes)])
-                    held_out |= test
-            panel = panel_from(np.arange(len(codes)))
-        self.panel_ = (
-            panel.calibrated(scores[held_out], codes[held_out]) if self.calibrate else panel
-        )
+            self.panel_ = panel_from(np.arange(len(codes)))
+            if self.calibrate:
+                scores = np.zeros((len(codes), len(self.classes_)))
+                held_out = np.zeros(len(codes), bool)
+                for test in _calibration_masks(values, codes, groups, int(seed)):
+                    if held_out.sum() < _ENOUGH_TO_CALIBRATE:
+                        inner = panel_from(~test)
+                        scores[test] = inner.scores(values[np.ix_(test, inner.genes)])
+                        held_out |= test
+                self.panel_ = self.panel_.calibrated(scores[held_out], codes[held_out])
         self.genes_ = self.panel_.genes
         return self
 
@@ -119,3 +122,16 @@ class PanelClassifier(ClassifierMixin, SelectorMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+
+def _calibration_masks(
+    values: np.ndarray, codes: np.ndarray, groups: ArrayLike | None, seed: int
+) -> np.ndarray:
+    sets = replicate_sets(values, codes)
+    if groups is not None and not (sets := joined(sets, np.asarray(groups))).any():
+        raise ValueError("all samples are in one group, so none can be held out to calibrate")
+    if 1 < len(np.unique(sets)) < len(codes):
+        fold_of = group_folds(codes, _CALIBRATION_FOLDS, seed, sets)
+    else:
+        fold_of = weka_folds(codes, _CALIBRATION_FOLDS, seed)
+    return np.unique(fold_of)[:, None] == fold_of
