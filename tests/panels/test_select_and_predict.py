@@ -67,12 +67,12 @@ def test_other_threads_and_separators_give_the_same_bytes(frame, save, tmp_path,
 
 
 def test_no_file_of_the_user_is_replaced(roughmaw, frame, save, tmp_path):
-    table, theirs = save(frame, "panel.tsv"), save("theirs", "report.html")
+    table, theirs = save(frame, "panel.tsv"), save("theirs", "held_out.tsv")
     model = save(FIRST_MODEL.read_bytes(), "saved.zip")
     before = contents(tmp_path)
     for words, cause in (
         (["select", table, "--labels", "tissue", "-o", tmp_path], "also an input"),
-        (["select", theirs, "--labels", "tissue", "-o", tmp_path], "not from an earlier panel"),
+        (["select", theirs, "--labels", "tissue", "-o", tmp_path], "not an earlier result"),
         (["select", table, "--labels", "tissue", "-o", theirs], "is a file"),
         (["select", table, "--labels", "nothing", "-o", tmp_path / "out"], "named 'nothing'"),
         (["predict", model, table, "-o", table], "also an input"),
