@@ -133,7 +133,7 @@ def test_what_does_not_join_is_summed_up(two_genes, write, caplog):
     [
         ("aa", "a", "r.fa: the id 'a' is repeated"),
         ("ab", "aba", "line 3: the id 'a'"),
-        ("a", "b", "no sequence"),
+        ("a", "b", r"ids of .*'a'.* start with 'b'"),
     ],
 )
 def test_an_ambiguous_join_is_refused(genes, rows, cause, write):

@@ -32,7 +32,7 @@ def split_headers(headers: Iterable[str]) -> tuple[list[str], list[str], Style]:
     votes: Counter[Style] = Counter(
         style for style, text in zip(styles, texts, strict=True) if text
     )
-    style = max(votes, key=votes.__getitem__, default="positional")
+    style: Style = votes.most_common(1)[0][0] if votes else "positional"
     if style == "path" and end_in_organisms(texts):
         depths = Counter(text.count(";") + 1 for text in texts if text)
         if are_silva_ids(ids) or depths.most_common(1)[0][0] == len(RANKS):

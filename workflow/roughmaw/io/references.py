@@ -50,7 +50,7 @@ def read_reference(
     kept = [i for i, text in enumerate(texts) if lineage_of[text] and records[i].sequence]
     lacking = sum(not lineage_of[text] for text in texts)
     if lacking == len(records):
-        hint = "give them as a taxonomy table" if taxonomy is None else f"is {taxonomy} its table?"
+        hint = "give them as a taxonomy table" if taxonomy is None else f"{taxonomy} names no taxon"
         raise InputError(f"{source}: no sequence has a lineage; {hint}")
     if not kept:
         raise InputError(f"{source}: every sequence with a lineage is empty")

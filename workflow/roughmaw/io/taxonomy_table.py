@@ -9,7 +9,7 @@ from pathlib import Path
 
 from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike
-from roughmaw.io.grid import LOOKAHEAD, Row, read_lines, read_rows, split_lines, tidy
+from roughmaw.io.grid import LOOKAHEAD, Row, listing, read_lines, read_rows, split_lines, tidy
 from roughmaw.io.lineage_prefixes import has_prefix, rank_called
 from roughmaw.io.lineages import NAMED_RANKS
 from roughmaw.io.sequences import artifact_member
@@ -27,7 +27,11 @@ def look_up_lineages(ids: list[str], source: PathLike, table: PathLike) -> tuple
     wanted, uses = set(keys), Counter(ids)
     matched = [row for row in rows if _cell(row, column) in wanted]
     if not matched:
-        return [""] * len(ids), len(rows)
+        theirs = f"its rows start with {listing((row.cells[0] for row in rows), 3)}"
+        raise InputError(
+            f"{table} has none of the ids of {source} ({listing(ids, 3)}), so no sequence has a "
+            f"lineage; {theirs if rows else 'it is empty'}"
+        )
     listed = {row.cells[column] for row in matched}
     for name, key in zip(ids, keys, strict=True):
         if uses[name] > 1 and key in listed:
