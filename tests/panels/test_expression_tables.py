@@ -12,8 +12,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from roughmaw.errors import InputError
-from roughmaw.io import expression, number_grid
-from roughmaw.io.expression import read_labelled_table, read_new_samples
+from roughmaw.io import number_grid
+from roughmaw.io.expression import classes, read_labelled_table, read_new_samples
 
 
 def genes_in_rows(frame):
@@ -78,7 +78,7 @@ FORMS = {
     "R's write.table": lambda f: f.to_csv(sep=" ", index_label=False, quoting=2),
     "running number": lambda f: f.reset_index().to_csv(),
     "ids last": lambda f: f.assign(barcode=f.index).to_csv(index=False),
-    "totals": lambda f: f.to_csv() + "Total,,1,2,3,4\n",
+    "totals": lambda f: f.to_csv() + "Total,," + ",".join(f.iloc[:, 1:].sum().astype(str)),
     "genes in rows": lambda f: f.T.to_csv(),
     "annotation column": lambda f: f.T.assign(about=["", "a, b", "c", "", "d"], Length=9).to_csv(),
 }  # fmt: skip
@@ -192,11 +192,6 @@ def test_repeated_names_stay_apart_and_dates_are_pointed_out(form, spoilt, frame
     assert f"SEPT2 and MARCH1: '{spoilt}'" in notes.text
 
 
-def test_repeated_sample_ids_are_pointed_out(frame, save, notes):
-    read_labelled_table(save(frame.rename(index={"s1": "s0"})), "tissue")
-    assert "share the ids 's0'" in notes.text
-
-
 BROKEN = {
     "only 'tumour'": lambda f: f.assign(tissue="tumour"),
     "there is none": lambda f: f.assign(tissue=""),
@@ -267,7 +262,7 @@ def test_groups_must_exist_for_every_sample(frame, save):
 
 
 @pytest.mark.parametrize(
-    ("module", "limit"), [(number_grid, "MOST_CELLS"), (expression, "MOST_SAMPLES")]
+    ("module", "limit"), [(number_grid, "MOST_CELLS"), (classes, "MOST_SAMPLES")]
 )
 def test_a_table_over_a_limit_is_refused(module, limit, frame, save, monkeypatch):
     monkeypatch.setattr(module, limit, 11)

@@ -2,28 +2,35 @@
 
 import csv
 import io
+import math
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 from charset_normalizer import from_bytes
 
-from roughmaw.errors import InputError, logger
+from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike, open_input
+from roughmaw.io.workbook import WORKBOOK_MAGIC, sheet_rows
 
 Item = TypeVar("Item")
 
 LOOKAHEAD = 50  # rows from which the separator and the header are worked out
-_LOOKAHEAD_LENGTH = 1 << 21
-_LONGEST_LINE = 1 << 25
-_ENCODING_SAMPLE = 1 << 20
+_LOOKAHEAD_LENGTH = 1 << 21  # characters or cells, so that a wide table is not held as text
+_LEAST_LOOKAHEAD = 4  # however wide: room for a title, a header and two rows to compare
+_LONGEST_LINE = 1 << 25  # a million numbers at full precision fit
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # of those that fit, the first wins
-_WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_NUMBER = re.compile(r"-?[\d.,]+")
+_SEPARATORS = "\t;,|"  # in a tie the first wins, as commas may be decimal marks
+_SPACED_LINES = 0.9  # names hold spaces too, so nearly all lines must agree for them to separate
+_FULL_HEADER = 0.75  # a header may leave some columns unnamed, whereas a title leaves most
+_VALUE = re.compile(r"-?[\d.,]+([eE][-+]?\d+)?|NA")
+_CORNER = re.compile(r"|.*(gene|probe|feature|symbol|name|\bid|_id).*", re.IGNORECASE)
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\u200b\ufeff]")
 
 
@@ -39,8 +46,11 @@ def read_table(path: PathLike) -> tuple[list[str], Iterator[Row]]:
 
 def read_rows(path: PathLike) -> Iterator[Row]:
     """Stream the rows that are not blank, from a workbook or from text with any usual separator."""
-    if _head(path, 4) in _WORKBOOK_MAGIC:
-        return _workbook_rows(path)
+    with _open_table(path) as stream:
+        is_workbook = stream.read(4) in WORKBOOK_MAGIC
+    if is_workbook:
+        rows = enumerate(sheet_rows(path), 1)
+        return (Row(line, cells) for line, cells in rows if any(map(str.strip, cells)))
     lines = read_lines(path)
     first = look_ahead(lines, len)
     return split_lines(chain(first, lines), path, delimiter=_separator(first))
@@ -48,14 +58,8 @@ def read_rows(path: PathLike) -> Iterator[Row]:
 
 def read_lines(path: PathLike) -> Iterator[str]:
     """Stream the lines of a text file, which may be compressed."""
-    sample = _head(path, _ENCODING_SAMPLE)
-    if len(sample) == _ENCODING_SAMPLE:
-        sample = sample.rstrip(bytes(range(128, 256)))  # half a character
-    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1e9)
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if match is None:
-        raise InputError(f"{path}: not a table; save it as xlsx, or as CSV in UTF-8")
-    with open_input(path) as stream, io.TextIOWrapper(stream, match.encoding, "replace") as text:
+    encoding = _encoding(path)
+    with _open_table(path) as stream, io.TextIOWrapper(stream, encoding) as text:
         while line := text.readline(_LONGEST_LINE):
             if len(line) == _LONGEST_LINE:
                 raise InputError(f"{path}: a line is over {_LONGEST_LINE:,} characters long")
@@ -69,6 +73,9 @@ def split_lines(
     line = lines_before + 1
     try:
         for cells in reader:
+            spans_lines = lines_before + reader.line_num > line
+            if spans_lines and _has_swallowed_rows(cells, reader.dialect.delimiter):
+                raise csv.Error("a cell runs on over the next rows")
             if any(map(str.strip, cells)):
                 yield Row(line, cells)
             line = lines_before + reader.line_num + 1
@@ -81,11 +88,8 @@ def split_header(rows: Iterator[Row], path: PathLike) -> tuple[list[str], Iterat
     first = look_ahead(rows, lambda row: len(row.cells))
     if not first:
         raise InputError(f"{path}: the file is empty")
-    width = _commonest(_width(row.cells) for row in first[len(first) // 2 :])
-    enough = min(width, max(2, min(width - 1, 0.75 * width)))
-    start = next((i for i, row in enumerate(first) if _filled(row.cells) >= enough), 0)
-    if width == 2 and start and _NUMBER.fullmatch(first[start].cells[1]):
-        start -= len(first[start - 1].cells) == 1  # no title, but R's header of a single sample
+    width = _commonest(_width(row.cells) for row in first[len(first) // 2 :])  # past any titles
+    start = _header_place(first, width)
     header, body = first[start].cells, first[start + 1 :]
     lacks_a_cell = _commonest(len(row.cells) for row in body) == len(header) + 1
     if lacks_a_cell and width == _width(header) + 1:
@@ -99,7 +103,7 @@ def look_ahead(items: Iterator[Item], length: Callable[[Item], int]) -> list[Ite
     first, total = [], 0
     for item in islice(items, LOOKAHEAD):
         first.append(item)
-        if (total := total + length(item)) > _LOOKAHEAD_LENGTH and len(first) > 3:
+        if (total := total + length(item)) > _LOOKAHEAD_LENGTH and len(first) >= _LEAST_LOOKAHEAD:
             break
     return first
 
@@ -108,7 +112,8 @@ def tidy(cell: str) -> str:
     """A name without outer spaces or invisible characters, and with its accents in one form."""
     if cell.isascii() and cell.isprintable():
         return cell.strip()
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
+    visible = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).strip()
+    return re.sub(r"\s+", lambda gap: " " if gap[0].strip(" ") else gap[0], visible)
 
 
 def fold(name: str) -> str:
@@ -122,15 +127,26 @@ def listing(names: Iterable[object], most: int = 8) -> str:
     return ", ".join(quoted[:most]) + (f" and {len(quoted) - most:,} more" * (len(quoted) > most))
 
 
-def _head(path: PathLike, size: int) -> bytes:
+def _open_table(path: PathLike) -> AbstractContextManager[BinaryIO]:
+    """A table is read more than once, which a pipe does not allow."""
     if Path(path).exists() and not Path(path).is_file():
         raise InputError(f"{path}: a table must be a file, not a folder or a pipe")
-    with open_input(path) as stream:
-        return stream.read(size)
+    return open_input(path)
+
+
+def _encoding(path: PathLike) -> str:
+    """One that decodes the whole file. Lines of plain ASCII say nothing, so they are not held."""
+    with _open_table(path) as stream:
+        lines = iter(partial(stream.readline, _LONGEST_LINE), b"")
+        telling = b"".join(line for line in lines if not line.isascii() or b"\0" in line)
+    matches = from_bytes(telling, cp_isolation=_ENCODINGS, threshold=math.inf)
+    if not matches:
+        raise InputError(f"{path}: not a table; save it as xlsx, or as CSV in UTF-8")
+    return min((match.encoding for match in matches), key=_ENCODINGS.index)
 
 
 def _separator(lines: list[str]) -> str:
-    """The one that cuts the most lines alike. Commas come late, as they may be decimal marks."""
+    """The one that cuts the most lines alike. R's header may be one cell short."""
     lines = [line for line in lines if line.strip()]
 
     def agreement(separator: str) -> int:
@@ -138,30 +154,26 @@ def _separator(lines: list[str]) -> str:
         usual = _commonest(filter(None, widths))
         return sum(width > 0 and usual - width in (0, 1) for width in widths)
 
-    best = max("\t;,|", key=agreement)
-    spaced = agreement(" ") > max(2 * agreement(best), 0.9 * len(lines))
-    return " " if spaced and len(set(lines)) == len(lines) else best  # not a list of labels
+    best = max(_SEPARATORS, key=agreement)
+    spaced = agreement(" ") > max(2 * agreement(best), _SPACED_LINES * len(lines))
+    is_list_of_labels = len(set(lines)) < len(lines)
+    return " " if spaced and not is_list_of_labels else best
 
 
-def _workbook_rows(path: PathLike) -> Iterator[Row]:
-    from python_calamine import CalamineError, CalamineWorkbook
+def _has_swallowed_rows(cells: list[str], separator: str) -> bool:
+    """Two stray quotes make one cell of all the rows between them."""
+    return any("\n" in cell and cell.count(separator) >= max(len(cells) - 1, 1) for cell in cells)
 
-    try:
-        with open_input(path) as stream:
-            book = CalamineWorkbook.from_filelike(io.BytesIO(stream.read()))
-        sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
-    except CalamineError as error:
-        raise InputError(f"{path}: not a workbook that can be read ({error})") from error
-    filled = [sheet for sheet in sheets if sheet.height]
-    if not filled:
-        return
-    sheet = max(filled, key=lambda sheet: sheet.height * sheet.width)
-    if len(filled) > 1:
-        logger.info("%s: read the largest sheet, %r", Path(path).name, sheet.name)
-    for line, values in enumerate(sheet.iter_rows(), 1):
-        cells = [str(v).removesuffix(".0") if type(v) is float else str(v) for v in values]
-        if any(map(str.strip, cells)):
-            yield Row(line, cells)
+
+def _header_place(rows: list[Row], width: int) -> int:
+    enough = width if width <= 2 else min(width - 1, _FULL_HEADER * width)
+    start = next((i for i, row in enumerate(rows) if _filled(row.cells) >= enough), 0)
+    if width == 2 and start and len(rows[start - 1].cells) == 1:
+        # One cell above a row of values is no title, but R's header of a single sample.
+        name, value = rows[start].cells[:2]
+        is_header = _CORNER.fullmatch(name) and not re.search(r"\d", name)
+        return start - bool(_VALUE.fullmatch(value) and not is_header)
+    return start
 
 
 def _as_wide_as(width: int, rows: Iterable[Row], path: PathLike) -> Iterator[Row]:

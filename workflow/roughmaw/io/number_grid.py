@@ -1,9 +1,10 @@
-"""A table of numbers that has some rows and columns of text, read in one pass."""
+"""A table of numbers that has some rows and columns of text."""
 
 import re
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from math import nan
 from pathlib import Path
@@ -11,19 +12,20 @@ from pathlib import Path
 import numpy as np
 
 from roughmaw.errors import InputError
+from roughmaw.io.decimal_marks import number_parser, unusual_number
 from roughmaw.io.files import PathLike
-from roughmaw.io.grid import Row, fold, look_ahead, tidy
+from roughmaw.io.grid import Row, look_ahead, tidy
 from roughmaw.progress import progress
 
 MOST_CELLS = 300_000_000
 MOST_LINES = 1_000_000  # rows, or columns
-MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "?", ".", "-", "--", "<na>"}
 _MOST_TEXT_CELLS = 10_000_000
-_SWAP_MARKS = str.maketrans(",.", ".,")
-_COMMA_NUMBER = re.compile(r"[-−+]?\d*,\d+([eE][-+]?\d+)?")
-_THOUSANDS = re.compile(r"[-−+]?[1-9]\d{0,2},\d{3}")
-_ODD_NUMBER = re.compile(r"\s*[-−(<>]?\s?\d[\d.,'’\s]*[-)%]?")
-_POINT_NUMBER = re.compile(r"[-−+]?\d*\.\d+([eE][-+]?\d+)?")
+# What stands where a value should, such as 1,234.5, <0.01 or #DIV/0!, but not the date 1.2.2024.
+_SPOILT_NUMBER = re.compile(
+    r"(?!\d\d?\.\d\d?\.\d+$)[-−+(<>≤≥~]?\s?\d[\d.,'’\s]*(e[-+]?\d+)?[-)%*]?"
+    r"|#[a-z/0]+[!?]|#+|<\s?l?lo[dq]|n\.?d\.?|undetermined|fail(ed)?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -35,78 +37,110 @@ class NumberGrid:
     lines: list[int]
     numbers: np.ndarray
     words: dict[tuple[int, int], str]  # the cells that are text, by row and column
-    columns: dict[int, list[str]]  # as written: the first, and those asked for by name
-    rows: dict[int, list[str]]  # as written: those asked for by their first cell
+    typed_rows: dict[int, list[str]]  # those whose text is at hand
+    typed_columns: dict[int, list[str]]
+    read_again: Callable[[], Iterator[Row]]
 
-    def text_column(self, column: int) -> list[str]:
-        if column in self.columns:
-            return self.columns[column]
-        return [
-            tidy(self.words[row, column]) if (row, column) in self.words else _spelt(number)
-            for row, number in enumerate(self.numbers[:, column])
-        ]
+    def column(self, column: int) -> list[str]:
+        """The cells as they were typed. Text is never made from a number, which would round it."""
+        self.fetch_text(columns=[column])
+        return self.typed_columns[column]
 
-    def annotations(self) -> tuple[np.ndarray, np.ndarray]:
-        """Masks of the rows, and of the columns, that hold more text than numbers.
+    def row(self, row: int) -> list[str]:
+        self.fetch_text(rows=[row])
+        return self.typed_rows[row]
 
-        A number in a form that is not read, such as 1,234.5, is no text: it must be refused.
+    def fetch_text(self, rows: Iterable[int] = (), columns: Iterable[int] = ()) -> None:
+        """Read the file once more, unless the text of all these is at hand."""
+        new_rows = set(rows) - self.typed_rows.keys()
+        new_columns: dict[int, list[str]] = {c: [] for c in columns if c not in self.typed_columns}
+        if new_rows or new_columns:
+            for row, (_, cells) in enumerate(self.read_again()):
+                for column, texts in new_columns.items():
+                    texts.append(tidy(cells[column]))
+                if row in new_rows:
+                    self.typed_rows[row] = list(map(tidy, cells))
+            self.typed_columns.update(new_columns)
+
+    @cached_property
+    def text_masks(self) -> tuple[np.ndarray, np.ndarray]:
+        """The rows, and the columns, that hold more text than numbers.
+
+        A spoilt number is no text, or its whole row or column would be passed over.
         """
-        texts = [at for at, word in self.words.items() if not _ODD_NUMBER.fullmatch(word)]
+        texts = [at for at, word in self.words.items() if not _SPOILT_NUMBER.fullmatch(tidy(word))]
         rows, columns = np.array(texts, int).reshape(-1, 2).T
         present = ~np.isnan(self.numbers)
-        text_columns = np.bincount(columns, minlength=len(self.header)) > present.sum(axis=0)
+        numbers_in_row, numbers_in_column = present.sum(axis=1), present.sum(axis=0)
+        # A row of labels must not make text of the columns that it crosses.
+        counted = (numbers_in_row[rows] > 0) | (numbers_in_column[columns] == 0)
+        text_columns = np.bincount(columns[counted], minlength=len(self.header)) > numbers_in_column
         words_in_row = np.bincount(rows[~text_columns[columns]], minlength=len(self.lines))
-        return words_in_row > np.maximum(present.sum(axis=1), 1), text_columns
+        return words_in_row > numbers_in_row, text_columns
 
-    def block(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    def block(self, rows: np.ndarray, columns: np.ndarray, row_names: list[str]) -> np.ndarray:
         """The numbers of these rows and columns. Each cell must be a number, or missing."""
+
+        def refusal(row: int, column: int, cause: str) -> InputError:
+            return InputError(
+                f"{self.path}, line {self.lines[row]}, column {column + 1} "
+                f"({self.header[column]!r}): {cause} (in the row {row_names[row][:60]!r})"
+            )
+
         wanted_rows, wanted_columns = set(rows.tolist()), set(columns.tolist())
         for (row, column), word in self.words.items():
             if row in wanted_rows and column in wanted_columns:
-                raise InputError(
-                    f"{self._place(row, column)}: {word[:40]!r} is not a plain number; "
-                    "write one like -1234.5, or leave the cell empty"
-                )
+                advice = "write all like -1234.5, or leave the cell empty"
+                raise refusal(row, column, f"{word[:40]!r} is not a plain number; {advice}")
         block = self.numbers[np.ix_(rows, columns)]
-        for row, column in np.argwhere(np.isinf(block))[:1]:
-            raise InputError(
-                f"{self._place(rows[row], columns[column])}: the value is infinite; "
-                "if it is the logarithm of 0, give the values before the logarithm"
-            )
+        if (infinite := np.isinf(block)).any():
+            row, column = np.argwhere(infinite)[0]
+            advice = "if it is the logarithm of 0, give the values before the logarithm"
+            raise refusal(rows[row], columns[column], f"the value is infinite; {advice}")
         return block
-
-    def _place(self, row: int, column: int) -> str:
-        return f"{self.path}, line {self.lines[row]}, column {column + 1} ({self.header[column]!r})"
 
 
 def read_number_grid(
-    path: PathLike, header: list[str], rows: Iterator[Row], keep: set[str]
+    path: PathLike,
+    header: list[str],
+    rows: Iterator[Row],
+    read_again: Callable[[], Iterator[Row]],
+    needs_text: Callable[[str], bool],
 ) -> NumberGrid:
-    """Rows and columns whose folded name is in `keep` are also kept as they were written."""
+    """`needs_text` picks rows and columns by name. It only saves a second reading."""
     first = look_ahead(rows, lambda row: len(row.cells))
     if not first:
         raise InputError(f"{path}: there are no rows of values under the header")
     # Refuse now what is plainly too large, though a compressed file hides its size.
     longest = max(len(row.cells) + sum(map(len, row.cells)) for row in first)
     _check_size(path, Path(path).stat().st_size // (2 * longest), len(header))
-    decimal_comma = _has_decimal_commas(first)
-    columns: dict[int, list[str]] = {
-        column: [] for column, name in enumerate(header) if column == 0 or fold(name) in keep
+
+    parse = number_parser(first, path)
+    likely = {0, *_edge_of_text(first[-1].cells, parse)}
+    typed_columns: dict[int, list[str]] = {
+        column: [] for column, name in enumerate(header) if column in likely or needs_text(name)
     }
-    numbers, lines, words, kept_rows = array("f"), [], {}, {}
+    numbers, lines, words, typed_rows = array("f"), [], {}, {}
     for row, (line, cells) in enumerate(progress(chain(first, rows), desc="Reading", unit=" rows")):
         lines.append(line)
-        for column, texts in columns.items():
+        for column, texts in typed_columns.items():
             texts.append(tidy(cells[column]))
-        if fold(columns[0][-1]) in keep:
-            kept_rows[row] = list(map(tidy, cells))
-        for column in _append_numbers(numbers, cells, decimal_comma):
+        text_columns = _append_numbers(numbers, cells, parse)
+        for column in text_columns:
             words[row, column] = cells[column]
+        if len(text_columns) > len(cells) / 2 or needs_text(typed_columns[0][-1]):
+            typed_rows[row] = list(map(tidy, cells))
         _check_size(path, len(lines), len(header))
         if len(words) > _MOST_TEXT_CELLS:
             raise InputError(f"{path}: by line {line}, over {_MOST_TEXT_CELLS:,} cells hold text")
     matrix = np.frombuffer(numbers, np.float32).reshape(len(lines), len(header))
-    return NumberGrid(path, header, lines, matrix, words, columns, kept_rows)
+    return NumberGrid(path, header, lines, matrix, words, typed_rows, typed_columns, read_again)
+
+
+def _edge_of_text(cells: list[str], parse: Callable[[str], float]) -> set[int]:
+    """The columns that hold text in this row, and the first that does not, which may be ids."""
+    text = set(_append_numbers(array("f"), cells, parse))
+    return text | {min(set(range(len(cells) + 1)) - text)}
 
 
 def _check_size(path: PathLike, rows: int, columns: int) -> None:
@@ -117,37 +151,20 @@ def _check_size(path: PathLike, rows: int, columns: int) -> None:
         )
 
 
-def _append_numbers(numbers: "array[float]", cells: list[str], decimal_comma: bool) -> list[int]:
+def _append_numbers(
+    numbers: "array[float]", cells: list[str], parse: Callable[[str], float]
+) -> list[int]:
     """Append one number for each cell, and return the columns that held text."""
-    if decimal_comma:
-        cells = [cell.translate(_SWAP_MARKS) for cell in cells]
     start, remaining, text_columns = len(numbers), iter(cells), []
     while True:
         try:
-            numbers.extend(map(float, remaining))  # after a failure, goes on from the next cell
+            numbers.extend(map(parse, remaining))  # after a failure, goes on from the next cell
         except ValueError:
             column = len(numbers) - start
             try:
-                numbers.append(_unusual_number(cells[column]))
+                numbers.append(unusual_number(cells[column], parse))
             except ValueError:
                 numbers.append(nan)
                 text_columns.append(column)
         else:
             return text_columns
-
-
-def _unusual_number(cell: str) -> float:
-    return nan if cell.strip().lower() in MISSING else float(cell.replace("−", "-"))
-
-
-def _has_decimal_commas(rows: list[Row]) -> bool:
-    """Among whole numbers 1,234 could be either a decimal or thousands, so it is left as text."""
-    cells = [cell.strip() for row in rows for cell in row.cells[1:1000]]
-    with_comma = list(filter(_COMMA_NUMBER.fullmatch, cells))
-    if len(with_comma) <= sum(1 for _ in filter(_POINT_NUMBER.fullmatch, cells)):
-        return False
-    return not all(map(_THOUSANDS.fullmatch, with_comma)) or not any(map(str.isdigit, cells))
-
-
-def _spelt(number: np.floating) -> str:
-    return "" if np.isnan(number) else np.format_float_positional(number, trim="-")

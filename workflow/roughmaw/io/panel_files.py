@@ -1,6 +1,6 @@
 """The names of a panel's files. The workflow needs them before it loads any heavy library."""
 
-from os.path import isfile  # unlike Path.is_file, it takes text of any length
+from os.path import exists, isdir  # unlike Path's methods, they take text of any length
 from pathlib import Path
 
 MODEL_FILE = "model.zip"
@@ -15,7 +15,11 @@ TABLES = (
 def split_labels(labels: object) -> tuple[Path | None, str | None]:
     """The file and the column that `COLUMN`, `FILE` or `FILE:COLUMN` names."""
     text = str(labels)
-    if isfile(text):  # noqa: PTH113
+    if _is_file_or_pipe(text):
         return Path(text), None
     file, _, column = text.rpartition(":")
-    return (Path(file), column) if isfile(file) else (None, text)  # noqa: PTH113
+    return (Path(file), column) if _is_file_or_pipe(file) else (None, text)
+
+
+def _is_file_or_pipe(text: str) -> bool:
+    return exists(text) and not isdir(text)  # noqa: PTH110, PTH112

@@ -1,13 +1,14 @@
 """GEO series matrices, GCT and ARFF, each turned into a plain table."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike
-from roughmaw.io.grid import Row, read_lines, read_rows, split_header, split_lines, tidy
+from roughmaw.io.grid import Row, fold, read_lines, read_rows, split_header, split_lines, tidy
 
 _GCT_VERSIONS = ("#1.2", "#1.3")
 _ARFF_ATTRIBUTE = re.compile(r"""@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))""", re.IGNORECASE)
@@ -54,18 +55,42 @@ def _series_matrix(path: PathLike, rows: Iterator[Row]) -> Source:
             f"{path}: this series matrix holds no expression values, as is usual for RNA-seq; "
             "use the counts in the series' supplementary files"
         )
+    return Source(header, chain([first], body), True, _about_geo_samples(preamble, header))
+
+
+def _about_geo_samples(preamble: list[Row], header: list[str]) -> dict[str, list[str]]:
+    """Submitters list characteristics in any order, so the key counts and the line does not."""
+    lines = [
+        (field.removeprefix("!Sample_"), list(map(tidy, cells)))
+        for _, (field, *cells) in preamble
+        if field.startswith("!Sample_")
+    ]
+    lines.sort(key=lambda line: not line[0].startswith("characteristics"))  # first claim to a key
+    accessions = dict(lines).get("geo_accession", [])[: len(header) - 1]
+    columns = list(range(1, len(header)))
+    if sorted(accessions) == sorted(set(header[1:])):  # the table's columns may have been moved
+        columns = list(map(dict(zip(header[1:], columns, strict=True)).__getitem__, accessions))
+
     about: dict[str, list[str]] = {}
-    for _, (field, *cells) in preamble:
-        if not field.startswith("!Sample_"):
-            continue
-        # Submitters list characteristics in any order, so the key counts and the line does not.
-        for column, cell in enumerate(cells[: len(header) - 1], 1):
-            key, value = field.removeprefix("!Sample_"), cell
-            if key.startswith("characteristics") and ":" in cell:
-                key, value = cell.split(":", 1)
-            if value.strip():
-                about.setdefault(tidy(key), [""] * len(header))[column] = tidy(value)
-    return Source(header, chain([first], body), True, about)
+    spellings: dict[str, str] = {}
+    uses = Counter[tuple[str, int]]()
+    for field, cells in lines:
+        for column, cell in zip(columns, cells, strict=False):
+            key, value = _geo_key_and_value(field, cell)
+            if value:
+                key = spellings.setdefault(fold(key), key)
+                uses[key, column] += 1
+                name = key if uses[key, column] == 1 else f"{key} ({uses[key, column]})"
+                about.setdefault(name, [""] * len(header))[column] = value
+    return about
+
+
+def _geo_key_and_value(field: str, cell: str) -> tuple[str, str]:
+    """The second channel's keys end in `:ch2`, as in GEOquery."""
+    if not field.startswith("characteristics") or ":" not in cell:
+        return field, cell
+    key, value = map(str.strip, cell.split(":", 1))
+    return (f"{key}:ch2" if field.endswith("_ch2") else key), value
 
 
 def _gct(path: PathLike, rows: Iterator[Row]) -> Source:

@@ -1,0 +1,81 @@
+"""What the name of a row or column suggests. Each pattern is for `fullmatch`."""
+
+import re
+
+
+def _any_case(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_GAP = r"[ _.-]?"
+_ID = rf"{_GAP}(ids?|no\.?|nr|num(ber)?|name|code|barcode|identifier|accession|#)"
+
+SAMPLE_ID = _any_case(
+    rf"#?(sample|specimen|aliquot)s?({_ID})?|(array|library|tube|run){_ID}"
+    r"|#?id|name|barcode|(geo_)?accession"
+)
+PERSON = _any_case(
+    rf"(.*[ _.])?((patient|subject|donor|individual|participant)({_ID})?"
+    rf"|(case|case_submitter|person|animal|mouse|pat|pt|subj){_ID})(:ch2)?|u?subjid|animal|mouse"
+)
+ROW_NUMBER = _any_case(rf"|x|#|no\.?|nr\.?|index|row({_ID})?|row\.?names|unnamed: \d+|\.\.\.1")
+GENE_ID = _any_case(rf"id_ref|(gene|probe(.?set)?|entrez(.?gene)?|transcript|feature)({_ID})?")
+_OTHER_ID = re.compile(r".*([ _.](?i:id|barcode)|[a-z]I[Dd])|(?i:case)")
+
+TOTAL = _any_case(r"(grand )?totals?|sum")
+UNASSIGNED_READS = _any_case(r"__\w+|n_(unmapped|multimapping|nofeature|ambiguous)")
+
+CHROMOSOME = _any_case(r"chr(om(osome)?)?(_name)?|seqnames?")
+POSITION = _any_case(r"start|end|stop|strand|length|width")
+ABOUT_GENES = _any_case(
+    rf"(gene|transcript|exon|eff(ective)?){_GAP}(length|start|end|name|symbol|(bio)?type)"
+    rf"|(start|end){_GAP}pos(ition)?|entrez({_GAP}gene)?({_ID})?|(gene|probe){_ID}"
+)
+DESCRIPTION = _any_case(r"description|symbol|(bio)?type|species|organism|taxonomy|notes?|units?")
+
+_LABORATORY_TEST = r"AL[TP]|AST|BUN|[SD]?BP|CRP|ESR|GGT|HG?B|HCT|[HL]DL|HR|INR|LDH|PLT|[RW]BC|TG"
+_GENE_NAMES = (
+    rf"(?!({_LABORATORY_TEST})$)[A-Z][A-Z\d]+([-.@_][A-Z\d]*)*",  # MYC, HLA-DRB1
+    r"[A-Za-z]{0,10}[-_. ]?\d+[A-Za-z\d]{0,6}([-_.]\w?\d+)*",  # Trp53, C1orf56, ILMN_1343291
+    r".*_[as]t|[a-z]{3}[-._](mi[Rr]|let).*",  # 1007_s_at, hsa-miR-21-5p
+    r"(.*\b[a-z]__|.*[;|]).*|(?i:unassigned|unclassified|other)",  # lineages, TP53|7157
+    r"[A-Z][a-z]*(aceae|bacillus|bacter|coccus|ella|ia|ium|monas|oides|spira|vibrio)([ _].*)?",
+)
+GENE = re.compile("|".join(_GENE_NAMES))  # or a probe, or a taxon
+
+# Words that are no gene's symbol. With a number, as in OS9, BMI1 and RIN2, they may be.
+_CLINICAL_WORDS = (
+    r"age[ds]?|sex|gender|race|ethnicity|bmi|weight|height|smok(er|ing)|packyears|menopaus(e|al)"
+    r"|surv(ival)?|os|[dp]fs|d?rfs|dmfs|efs|dss|[dp]fi|ttp|follow(up)?|fu|futime|fustat"
+    r"|time|days?|weeks?|months?|years?|yrs|date|visit|timepoint|duration"
+    r"|event|status|censor(ed|ing)?|dea(d|th)|alive|vital|outcome|relapsed?|recurrence"
+    r"|progression|metastasis|respon(se|der)|diagnosis|label|class|group|condition"
+    r"|stage|grade|gleason|ecog|karnofsky|score|size|nodes|purity|cellularity"
+    r"|treat(ed|ment)|therapy|chemo(therapy)?|dose"
+    r"|batch|plate|lane|site|cent(er|re)|cohort|replicate|rin|depth|libsize|reads"
+)
+_CLINICAL = re.compile(rf"({_CLINICAL_WORDS}){{1,2}}")  # two may be run together: ostime
+_BETWEEN_WORDS = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
+_MOST_WORDS = 6  # longer names are genes' descriptions
+_SURELY_A_GENE = re.compile(r"__|[;|]|_[as]t$|^[A-Z][A-Za-z]{1,2}-\d+$")  # lineages, probes, BMI-1
+_MOUSE_SYMBOL = re.compile(r"[A-Z][a-z]{1,5}")
+
+
+def is_identifier(name: str) -> bool:
+    return any(p.fullmatch(name) for p in (SAMPLE_ID, PERSON, ROW_NUMBER, GENE_ID, _OTHER_ID))
+
+
+def is_clinical(name: str) -> bool:
+    """As `age`, `OS.time` and `daysToDeath` are."""
+    words = _BETWEEN_WORDS.split(name)
+    return (
+        len(words) <= _MOST_WORDS
+        and any(_CLINICAL.fullmatch(word.lower()) for word in words)
+        and not _SURELY_A_GENE.search(name)
+    )
+
+
+def is_in_words(name: str) -> bool:
+    """As `ki67_percent` is, and a gene's symbol is not."""
+    has_word = any(re.fullmatch(r"[A-Z]?[a-z]{3,}", word) for word in _BETWEEN_WORDS.split(name))
+    return has_word and not _MOUSE_SYMBOL.fullmatch(name)
