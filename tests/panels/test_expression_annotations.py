@@ -23,7 +23,8 @@ def series_matrix(frame, *lines):
 
 @pytest.mark.parametrize("turn", [lambda f: f, lambda f: f.T])
 @pytest.mark.parametrize(
-    "name", ["age", "Age (years)", "OS.time", "survival_days", "daysToDeath", "PFS", "ki67_percent"]
+    "name",
+    ["age", "Age (years)", "OS.time", "survival_days", "daysToDeath", "PFS", "EFS", "ki67_percent"],
 )
 def test_clinical_data_among_genes_are_left_out_and_named(name, turn, frame, save, notes):
     frame.insert(2, name, [61, 47, 70, 55] * 3)
@@ -38,7 +39,7 @@ def test_clinical_data_among_genes_are_left_out_and_named(name, turn, frame, sav
 
 def test_genes_named_like_clinical_data_stay(frame, save):
     names = ["OS9", "BMI1", "RIN2", "AGER", "TIMELESS", "BID", "Gapdh", "g__Os;s__time", "marker"]
-    names += ["ZBTB8OS", "Hoxb5os", "BMI-1", "C1orf56"]
+    names += ["ZBTB8OS", "Hoxb5os", "BMI-1", "EFS", "FURIN", "C1orf56"]
     table = frame.assign(**dict.fromkeys(names, frame["N1"])).assign(C1orf56=range(12))
     assert read_labelled_table(save(table), "tissue").genes == GENES + names
 

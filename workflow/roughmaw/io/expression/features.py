@@ -14,7 +14,7 @@ from roughmaw.io.expression.vocabulary import (
     UNASSIGNED_READS,
     is_clinical,
     is_identifier,
-    is_in_words,
+    may_be_clinical,
 )
 from roughmaw.io.grid import listing
 
@@ -102,7 +102,7 @@ def _clinical_among_genes(layout: Layout, samples: np.ndarray, fields: list[int]
 def _unlike_genes(
     layout: Layout, samples: np.ndarray, fields: list[int], genes: list[int]
 ) -> list[int]:
-    """Fields named in words, whose values are whole where genes' are not, or above all of them."""
+    """Fields that may be clinical, whose values are whole where genes' are not, or above all of them."""
     typical = layout.numbers[:, genes[:: 1 + len(genes) // _TELLING_GENES]][samples]
     varying = [gene for gene in typical.T if np.fmin.reduce(gene) < np.fmax.reduce(gene)]
     genes_have_fractions = sum(map(are_whole, varying)) < _MOST_WHOLE_GENES * len(varying)
@@ -115,7 +115,7 @@ def _unlike_genes(
             return False
         return np.median(numbers) > highest or (genes_have_fractions and are_whole(numbers))
 
-    return [field for field in fields if is_in_words(layout.fields[field]) and is_unlike(field)]
+    return [field for field in fields if may_be_clinical(layout.fields[field]) and is_unlike(field)]
 
 
 def _note_odd_names(names: list[str]) -> None:

@@ -14,9 +14,9 @@ SAMPLE_ID = _any_case(
     rf"#?(sample|specimen|aliquot)s?({_ID})?|(array|library|tube|run){_ID}"
     r"|#?id|name|barcode|(geo_)?accession"
 )
+_PERSON = r"(patient|subject|donor|individual|participant|person|animal|mouse)"
 PERSON = _any_case(
-    rf"(.*[ _.])?((patient|subject|donor|individual|participant)({_ID})?"
-    rf"|(case|case_submitter|person|animal|mouse|pat|pt|subj){_ID})(:ch2)?|u?subjid|animal|mouse"
+    rf"({_PERSON}|(.*[ _.])?{_PERSON}{_ID}|(case|case_submitter|pat|pt|u?subj){_ID})(:ch2)?"
 )
 ROW_NUMBER = _any_case(rf"|x|#|no\.?|nr\.?|index|row({_ID})?|row\.?names|unnamed: \d+|\.\.\.1")
 GENE_ID = _any_case(rf"id_ref|(gene|probe(.?set)?|entrez(.?gene)?|transcript|feature)({_ID})?")
@@ -54,7 +54,8 @@ _CLINICAL_WORDS = (
     r"|treat(ed|ment)|therapy|chemo(therapy)?|dose"
     r"|batch|plate|lane|site|cent(er|re)|cohort|replicate|rin|depth|libsize|reads"
 )
-_CLINICAL = re.compile(rf"({_CLINICAL_WORDS}){{1,2}}")  # two may be run together: ostime
+_CLINICAL = re.compile(rf"({_CLINICAL_WORDS})(time|days|months|years|status|event)?")
+_EITHER = ("EFS", "Efs")  # a gene, or event-free survival
 _BETWEEN_WORDS = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 _MOST_WORDS = 6  # longer names are genes' descriptions
 _SURELY_A_GENE = re.compile(r"__|[;|]|_[as]t$|^[A-Z][A-Za-z]{1,2}-\d+$")  # lineages, probes, BMI-1
@@ -72,10 +73,11 @@ def is_clinical(name: str) -> bool:
         len(words) <= _MOST_WORDS
         and any(_CLINICAL.fullmatch(word.lower()) for word in words)
         and not _SURELY_A_GENE.search(name)
+        and name not in _EITHER
     )
 
 
-def is_in_words(name: str) -> bool:
-    """As `ki67_percent` is, and a gene's symbol is not."""
+def may_be_clinical(name: str) -> bool:
+    """As `ki67_percent` may, being in words. Only its values can tell."""
     has_word = any(re.fullmatch(r"[A-Z]?[a-z]{3,}", word) for word in _BETWEEN_WORDS.split(name))
-    return has_word and not _MOUSE_SYMBOL.fullmatch(name)
+    return name in _EITHER or (has_word and not _MOUSE_SYMBOL.fullmatch(name))
