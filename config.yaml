@@ -7,7 +7,7 @@ seed: 1                     # of the papers' folds and searches; 1 gives Weka's
 
 # Name your own 16S reads; see docs/classifying-reads.md.
 reads:
-  samples: {}       # name: FILE, or name: [R1, R2], or name: {asvs: FILE, counts: TABLE}
+  samples: {}       # name: FILE, FOLDER, [FILE, ...] or {asvs: FILE, counts: TABLE}
   reference: rdp19  # rdp19, gold, or a FASTA file of your own
   taxonomy: null    # the reference's table of lineages, if its headers hold none
   confidence: 0.5   # a lineage is cut where its confidence falls below this

@@ -28,7 +28,7 @@ def test_values_are_read_as_people_type_them(load):
     text = (
         "\ufeffrequire_all_data: Yes\r\npapers:\r\npanels:\r\n"
         "bacteria: {sigma: 1e-3, datasets: gold, k: 7}\r\n"
-        "reads: {samples: {001: a.fq, no: [1, b.fq]}}"
+        "reads: {samples: {001: a.fq, no: [1, b.fq], null: c.fq, gut 1: {counts: t.tsv}}}"
     )
     settings = load(text, {"bacteria": {"k": "3"}, "cancer": {"gsfr": {"mutation": "0.1"}}})
     assert settings["require_all_data"] is True
@@ -36,7 +36,12 @@ def test_values_are_read_as_people_type_them(load):
     bacteria = settings["bacteria"]
     assert [bacteria[key] for key in ("sigma", "datasets", "k", "q")] == [0.001, ["gold"], 3, 5]
     assert settings["cancer"]["gsfr"]["mutation"] == 0.1
-    assert settings["reads"]["samples"] == {"001": "a.fq", "no": ["1", "b.fq"]}
+    assert settings["reads"]["samples"] == {
+        "001": "a.fq",
+        "no": ["1", "b.fq"],
+        "null": "c.fq",
+        "gut 1": {"counts": "t.tsv"},
+    }
 
 
 @pytest.mark.parametrize(
@@ -51,7 +56,11 @@ def test_values_are_read_as_people_type_them(load):
         ("cancer: {datasets: [lung]}", "cancer.datasets: 'lung' is not one of"),
         ("cancer: {own: {../x: {table: a, labels: b}}}", "cancer.own: '../x'"),
         ("seed: 1\nseed: 2", "line 2: 'seed' is given twice"),
-        ("reads:\n\tsamples: {}", "line 2"),
+        ("reads:\n\tsamples: {}", "indent with spaces"),
+        ("seed: 1\nmirror:\u00a0data\npapers: []", "line 2 needs `:` and a plain space"),
+        ("reads:\n  exclude: Chloroplast, Mitochondria", "as [Chloroplast, Mitochondria]"),
+        ("reads: {exclude: [“Chloroplast”]}", "line 1: “Chloroplast” has a word processor's"),
+        ("reads: {samples: {a/b: a.fq}}", "reads.samples: 'a/b' will be part of a file's name"),
         ("- seed", "setting: value"),
         (b"mirror: caf\xe9", "save it as UTF-8"),
     ],

@@ -3,7 +3,7 @@ description: The settings that config.yaml explains.
 type: object
 additionalProperties: false
 $defs:
-  name: {type: string, pattern: '^\w[\w.-]*$'}
+  name: {type: string, pattern: '^\w([\w .+-]*[\w.+-])?$(?!\n)'}
   positive: {type: number, exclusiveMinimum: 0}
   count: {type: integer, minimum: 1}
   chance: {type: number, minimum: 0, maximum: 1}
@@ -58,7 +58,9 @@ properties:
             table: {type: string}
             labels: {type: string}
             classes: {type: array, minItems: 2, items: {type: string}}
-            groups: {type: string}
+            groups: {type: [string, "null"]}
+            keep: {type: array, items: {type: string, minLength: 1}}
+            drop: {type: array, items: {type: string, minLength: 1}}
       folds: {$ref: "#/$defs/folds"}
       repeats: {$ref: "#/$defs/count"}
       max_scored_rows: {type: integer, minimum: 20}

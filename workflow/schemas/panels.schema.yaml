@@ -1,6 +1,6 @@
 description: Gene panels from users' own tables, by name; see docs/gene-panels.md.
 type: object
-propertyNames: {type: string, pattern: '^\w[\w.-]*$'}
+propertyNames: {type: string, pattern: '^\w([\w .+-]*[\w.+-])?$(?!\n)'}
 additionalProperties:
   type: object
   additionalProperties: false
@@ -10,5 +10,7 @@ additionalProperties:
     labels: {type: string, minLength: 1}
     classes: {type: array, items: {type: string}}
     groups: {type: [string, "null"]}
+    keep: {type: array, items: {type: string, minLength: 1}}
+    drop: {type: array, items: {type: string, minLength: 1}}
     max_genes: {type: integer, minimum: 1, maximum: 500}
     predict: {type: [string, "null"]}

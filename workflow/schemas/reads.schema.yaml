@@ -5,18 +5,17 @@ additionalProperties: false
 properties:
   samples:
     type: object
-    propertyNames: {type: string, pattern: '^\w[\w.-]*$'}
+    propertyNames: {type: string, pattern: '^\w([\w .+-]*[\w.+-])?$(?!\n)'}
     additionalProperties:
       type: [string, array, object]
       minLength: 1
-      # As a list: R1 and R2.
+      # As a list: lanes and mates, in files or folders.
       items: {type: string, minLength: 1}
       minItems: 1
-      maxItems: 2
       uniqueItems: true
-      # As a mapping: features and their counts.
+      # As a mapping: features and their counts. DADA2's table holds its own sequences.
       additionalProperties: false
-      required: [asvs, counts]
+      required: [counts]
       properties:
         asvs: {type: string, minLength: 1}
         counts: {type: string, minLength: 1}

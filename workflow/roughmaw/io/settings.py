@@ -16,6 +16,7 @@ from jsonschema.exceptions import best_match
 from roughmaw.errors import InputError
 
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_CURLY_QUOTES = tuple("“”„‘’«")
 
 
 class _TextLoader(yaml.SafeLoader):
@@ -33,7 +34,16 @@ class _TextLoader(yaml.SafeLoader):
                 problem = f"{key.value!r} is given twice"
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
             seen.add(str(key.value))
+            if key.tag.endswith(":null"):  # a sample may be called null
+                key.tag = self.DEFAULT_SCALAR_TAG
         return super().construct_mapping(node, deep)
+
+    def construct_scalar(self, node: yaml.ScalarNode | yaml.MappingNode) -> str:
+        text = super().construct_scalar(node)
+        if getattr(node, "style", None) is None and text.startswith(_CURLY_QUOTES):
+            problem = f"{text} has a word processor's quotes; type straight ones"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark)
+        return text
 
 
 def read_settings(path: Path) -> dict[str, Any]:
@@ -41,7 +51,7 @@ def read_settings(path: Path) -> dict[str, Any]:
         settings = yaml.load(path.read_bytes(), _TextLoader) or {}
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{path}, line {line}: {error.problem}") from error
+        raise InputError(f"{path}, line {line}: {_cause(error)}") from error
     except yaml.reader.ReaderError as error:
         raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from error
     if not isinstance(settings, dict):
@@ -57,6 +67,15 @@ def merge_settings(schema_path: Path, *layers: Mapping[str, Any]) -> dict[str, A
         if not sum(_retype(settings, error) for error in _with_causes(errors)):
             raise InputError(_explain(best_match(errors)))
     return settings
+
+
+def _cause(error: yaml.MarkedYAMLError) -> str:
+    """YAML's own words, and the likely mend for the slips that cannot be seen."""
+    if "'\\t'" in str(error.problem):
+        return f"{error.problem}; indent with spaces, not tabs"
+    if error.context == "while scanning a simple key" and error.context_mark:
+        return f"{error.problem}; line {error.context_mark.line + 1} needs `:` and a plain space"
+    return str(error.problem)
 
 
 def _read_schema(path: Path) -> dict[str, Any]:
@@ -87,6 +106,8 @@ def _retype(settings: dict[str, Any], error: ValidationError) -> bool:
     if error.validator != "type" or isinstance(error.instance, (dict, list)):
         return False
     value, wanted = error.instance, error.validator_value
+    if _is_list_without_brackets(error):
+        return False
     converters = {
         "array": lambda: [] if value is None else [value],
         "boolean": lambda: _TRUTH[str(value).lower()],
@@ -102,6 +123,12 @@ def _retype(settings: dict[str, Any], error: ValidationError) -> bool:
     return False
 
 
+def _is_list_without_brackets(error: ValidationError) -> bool:
+    """`a, b` may be two names, or one with a comma in it."""
+    is_text = isinstance(error.instance, str)
+    return error.validator_value == "array" and is_text and "," in str(error.instance)
+
+
 def _explain(error: ValidationError) -> str:
     place = [str(part) for part in error.absolute_path if isinstance(part, str)]
     if error.validator == "additionalProperties" and isinstance(error.schema, Mapping):
@@ -110,4 +137,11 @@ def _explain(error: ValidationError) -> str:
         close = get_close_matches(unknown, known, 1)
         hint = f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"
         return f"config: there is no setting {'.'.join([*place, unknown])}; {hint}"
+    if _is_list_without_brackets(error):
+        return f"config: {'.'.join(place)}: write a list in brackets, as [{error.instance}]"
+    if error.validator == "pattern":
+        return (
+            f"config: {'.'.join(place)}: {error.instance!r} will be part of a file's name, so "
+            "start it with a letter or digit, and use only those, inner spaces and . _ + -"
+        )
     return f"config: {'.'.join(place)}: {error.message}"
