@@ -12,7 +12,7 @@ install: .venv/.installed
 
 # Apart from the rest, because Snakemake takes a third longer to start with the plugin.
 install-slurm: install
-	$(UV) sync --locked --extra slurm --compile-bytecode --python $(PYTHON)
+	$(UV) sync --locked --extra slurm --compile-bytecode --python "$(PYTHON)"
 
 test: install
 	.venv/bin/pytest --numprocesses auto --dist loadgroup
@@ -36,9 +36,9 @@ coverage: install
 	NUMBA_DISABLE_JIT=1 .venv/bin/pytest --numprocesses auto -m "not slow and not install" --cov --cov-fail-under 90
 
 .venv/.installed: pyproject.toml uv.lock | $(UV)
-	$(UV) sync --locked --inexact --compile-bytecode --python $(PYTHON)
+	$(UV) sync --locked --inexact --compile-bytecode --python "$(PYTHON)"
 	touch $@
 
 $(UV):
-	$(PYTHON) -m venv .tools
+	"$(PYTHON)" -m venv .tools
 	.tools/bin/pip install --quiet "uv>=0.11,<1"

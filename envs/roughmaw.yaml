@@ -17,17 +17,17 @@ dependencies:
   - numpy >=2.0
   - pandas >=2.2
   - platformdirs >=4.0
-  - pooch >=1.8
   - python-calamine >=0.6
   - pyyaml >=6.0
   - rdata >=0.11
-  - requests >=2.31
+  - requests >=2.32.3
   - scikit-bio >=0.7
   - scikit-learn >=1.6
   - scipy >=1.13
   - threadpoolctl >=3.5
   - tqdm >=4.66
   - truststore >=0.10
+  - urllib3 >=2.0
   - xopen >=2.0
   - pip
   - pip:

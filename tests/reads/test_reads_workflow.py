@@ -19,7 +19,13 @@ def test_samples_of_each_kind_reach_the_tables_and_the_report(
     write("right.fa", f">p\n{reverse_complement(vibrio.encode())[:150].decode()}\n")
     write("asvs.fa", f">v\n{vibrio}\n>b\n{bacillus}\n")
     write("counts.tsv", "id\tskin\nb\t7\nv\t2\n")
+    (tmp_path / "lanes").mkdir()
+    for lane in (1, 2):
+        write(f"lanes/soil_S1_L00{lane}_R1_001.fa", f">r{lane}\n{vibrio}\n")
+    write("seqtab.tsv", f"sample\t{vibrio}\t{bacillus}\nnose\t4\t5\n")
     samples = {
+        "soil 1": "lanes",
+        "dada2": {"counts": "seqtab.tsv"},
         "pair": ["left é.fa", "right.fa"],
         "run": {"asvs": "asvs.fa", "counts": "counts.tsv"},
     }
@@ -38,12 +44,16 @@ def test_samples_of_each_kind_reach_the_tables_and_the_report(
             "pair": "0",
             "plain": "1",
             "skin": "7",
+            "soil 1": "0",
+            "nose": "5",
         },
         {
             "Feature ID": "d__B;p__P;c__C;o__O;f__F;g__Vibrio",
             "pair": "1",
             "plain": "1",
             "skin": "2",
+            "soil 1": "2",
+            "nose": "4",
         },
     ]
     assert "Your 16S reads" in (tmp_path / "results/report.html").read_text()

@@ -45,7 +45,12 @@ def test_a_read_only_wheel(finished, tmp_path):
     assert {"gold.fasta", "khan.npz"} <= {path.name for path in (folder / "results/data").iterdir()}
 
     folder = write_project(tmp_path / "project")
-    run([roughmaw, "run", "--cores", "2"], cwd=folder, XDG_CACHE_HOME=str(tmp_path / "cache"))
+    (tmp_path / "home").touch()
+    (tmp_path / "tmp").mkdir()
+    homeless = dict.fromkeys(["XDG_CACHE_HOME", "XDG_CONFIG_HOME", "ROUGHMAW_CACHE"], "")
+    homeless |= {"HOME": str(tmp_path / "home"), "TMPDIR": str(tmp_path / "tmp")}
+    run([roughmaw, "run", "--cores", "2"], cwd=folder, **homeless)
+    assert list(tmp_path.glob("tmp/roughmaw-*/numba/*/*.nbc"))
     assert_same_results(folder, finished[0])
     assert set(package.rglob("*")) == before
 
@@ -69,7 +74,7 @@ def test_the_conda_environment(finished, tmp_path):
         "import importlib, pkgutil, roughmaw\n"
         "for module in pkgutil.walk_packages(roughmaw.__path__, 'roughmaw.'):\n"
         "    module.name.endswith('__main__') or importlib.import_module(module.name)\n"
-        "import Bio, charset_normalizer, pooch, python_calamine, rdata, tqdm"
+        "import Bio, biom, dnaio, h5py, python_calamine, rdata, skbio, tqdm"
     )
     run([python, "-s", "-c", everything], PYTHONPATH=str(PROJECT / "workflow"))
     for table in ("bacteria_accuracy", "bacteria_reduction", "cancer_accuracy"):

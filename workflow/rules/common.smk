@@ -1,28 +1,32 @@
 # Settings, and helpers for the rules of every stage.
 
 import atexit
-import fcntl
 import gc
-import shutil
-import time
+from contextlib import contextmanager
 
 from roughmaw.errors import InputError
 from roughmaw.fingerprint import fingerprint, matching
 from roughmaw.io.settings import merge_settings, read_settings
 from roughmaw.locations import PACKAGE
+from roughmaw.runs.inputs import check_inputs, stamp
+from roughmaw.runs.launcher import shell_safe
 
 PROJECT = WORKFLOW.parent
 ENVIRONMENT = str(PROJECT / "envs" / "roughmaw.yaml")
 IS_MODULE = Path(workflow.main_snakefile).resolve().parent not in (PROJECT, WORKFLOW)
-STARTED = time.time()
-LOGS = Path("results/logs").absolute()
-CLOSING_LINES = []
+IS_DRY_RUN = workflow.output_settings.dryrun
+USERS_FILES = []
 
 
-def refuse(message):
-    """Stop with one line. Raising here would bury it in a traceback."""
-    print(f"Error: {message}", file=sys.stderr, flush=True)
-    os._exit(1)
+@contextmanager
+def refusing():
+    """Stop with one line on a failure that the user can mend."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        refuse(error)
+    except KeyboardInterrupt:
+        refuse("interrupted before any job started")
 
 
 def load_config(overrides):
@@ -30,11 +34,13 @@ def load_config(overrides):
     files = [PROJECT / "config.yaml"]
     if not IS_MODULE and Path("config.yaml").is_file():
         files.append(Path("config.yaml"))
-    try:
+    # YAML files are read again, because Snakemake's reader makes 1 of the sample 001.
+    named = workflow.config_settings.configfiles
+    if not IS_MODULE and all(file.is_file() and file.suffix != ".json" for file in named):
+        files, overrides = [*files, *named], workflow.config_settings.config
+    with refusing():
         layers = [*map(read_settings, files), overrides]
         return merge_settings(WORKFLOW / "schemas" / "config.schema.yaml", *layers)
-    except InputError as error:
-        refuse(error)
 
 
 def code(*scripts, also=(), package=()):
@@ -45,33 +51,35 @@ def code(*scripts, also=(), package=()):
     return fingerprint([*files, *matching(PROJECT, also), *matching(PACKAGE, package)])
 
 
+def users_files(*paths):
+    """The paths from the settings that are given, checked. Every such path passes through here."""
+    files = [str(path) for path in paths if path]
+    with refusing():
+        check_inputs(files)
+    USERS_FILES.extend(files)
+    return files
+
+
+def by_name(files):
+    """The input function that looks up a rule's one wildcard in `files`."""
+    return lambda wildcards: files[wildcards[0]]
+
+
+def content_of(*input_functions):
+    """A rule's `content` parameter. It changes when one of the users' files is replaced."""
+
+    def content(wildcards):
+        paths = [path for function in input_functions for path in function(wildcards)]
+        # What a host's rule makes is Snakemake's to follow, and may be temporary.
+        makers = workflow.rules if IS_MODULE else []
+        return stamp(path for path in paths if not any(rule.is_producer(path) for rule in makers))
+
+    return content
+
+
 def grows(base, per_mb):
     """A resource that grows with the size of a job's input, and doubles on each retry."""
     return lambda wildcards, input, attempt: 2 ** (attempt - 1) * (base + per_mb * input.size_mb)
-
-
-def recover_from_a_killed_run():
-    """Snakemake's lock outlives a killed run. One that the system holds tells whether it has."""
-    Path(".snakemake").mkdir(exist_ok=True)
-    alive = os.open(".snakemake/roughmaw.lock", os.O_CREAT | os.O_WRONLY)
-    try:
-        fcntl.flock(alive, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError:
-        return
-    if stale := list(Path(".snakemake/locks").glob("*.lock")):
-        for draft in list(Path("results").rglob(".partial-*")):
-            shutil.rmtree(draft, ignore_errors=True)
-        for lock in stale:
-            lock.unlink()
-
-
-def print_closing_lines():
-    """End with what was left out and why jobs failed. `onsuccess` would miss an idle run."""
-    logs = [log for log in LOGS.rglob("*.log") if log.stat().st_mtime > STARTED]
-    lines = [line for log in sorted(logs) for line in log.read_text(errors="replace").splitlines()]
-    errors = dict.fromkeys(line for line in lines if line.startswith("Error: "))
-    for line in [*CLOSING_LINES, *errors]:
-        print(line, file=sys.stderr)
 
 
 # Snakemake's imports leave many objects, and collecting them takes a sixth of an idle run.
@@ -79,7 +87,4 @@ gc.freeze()
 atexit.register(gc.freeze)
 
 config = load_config(config)
-if workflow.is_main_process:
-    atexit.register(print_closing_lines)
-    if not IS_MODULE:
-        recover_from_a_killed_run()
+sys.executable = shell_safe(sys.executable)

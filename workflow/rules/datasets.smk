@@ -1,10 +1,9 @@
 # Which data sets this run has: the built-in ones within reach, and users' own.
 
-from concurrent.futures import ThreadPoolExecutor
-
-from roughmaw.io.download import why_unreachable
+from roughmaw.io.download import unreachable
 from roughmaw.io.panel_files import split_labels
 from roughmaw.io.registry import registry
+from roughmaw.runs.inputs import check_labels
 
 PREPARED = {"bacteria": "results/data/{}.fasta", "cancer": "results/data/{}.npz"}
 
@@ -22,12 +21,8 @@ def find_missing():
     ]
     if not workflow.is_main_process:  # a cluster job that needs all data sets starts after them
         return dict.fromkeys(wanted, "")
-    try:
-        with ThreadPoolExecutor(8) as pool:
-            reasons = list(pool.map(lambda name: why_unreachable(name, config["mirror"]), wanted))
-    except InputError as error:
-        refuse(error)
-    return {name: reason for name, reason in zip(wanted, reasons) if reason}
+    with refusing():
+        return unreachable(wanted, config["mirror"], keep=not IS_DRY_RUN)
 
 
 def datasets(paper):
@@ -49,16 +44,21 @@ def one_of(names):
     return "|".join(map(re.escape, names)) or "(?!)"
 
 
+def label_files(labels):
+    """Labels may be a column, and are then no file."""
+    with refusing():
+        check_labels(labels)
+    return users_files(split_labels(labels)[0])
+
+
 def own_files(paper):
-    """The input function for a user's set. Labels may be a column, and are then no file."""
-
-    def files(wildcards):
-        entry = config[paper]["own"][wildcards.dataset]
-        paths = [entry.get(key) for key in ("sequences", "taxonomy", "table")]
-        paths += [split_labels(entry["labels"])[0]] if "labels" in entry else []
-        return list(filter(None, paths))
-
-    return files
+    """The input function for a user's set."""
+    files = {
+        name: users_files(*map(entry.get, ("sequences", "taxonomy", "table")))
+        + (label_files(entry["labels"]) if "labels" in entry else [])
+        for name, entry in config[paper]["own"].items()
+    }
+    return by_name(files)
 
 
 def checksums(wildcards):
@@ -72,7 +72,6 @@ for name in [*config["bacteria"]["own"], *config["cancer"]["own"]]:
 MISSING = find_missing()
 if workflow.is_main_process and MISSING and config["require_all_data"]:
     refuse(". ".join(f"{name} is required, but {reason}" for name, reason in MISSING.items()))
-CLOSING_LINES += [f"Left out {name}: {reason}" for name, reason in MISSING.items()]
 # Not a parameter: where the files come from cannot change a result.
 if config["mirror"]:
     os.environ.update(ROUGHMAW_MIRROR=config["mirror"])

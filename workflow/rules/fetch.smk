@@ -58,6 +58,7 @@ rule read_own_sequences:
         mem_mb=grows(1000, 30),
         runtime=grows(10, 0.1),
     params:
+        content=content_of(own_files("bacteria")),
         code=code("read_own_sequences.py"),
     script:
         "../scripts/read_own_sequences.py"
@@ -83,6 +84,7 @@ rule read_own_table:
             for key, value in config["cancer"]["own"][wildcards.dataset].items()
             if key != "table"
         },
+        content=content_of(own_files("cancer")),
         code=code("read_own_table.py"),
     script:
         "../scripts/read_own_table.py"

@@ -1,11 +1,17 @@
 # Gene panels from users' own tables.
 
-from roughmaw.io.panel_files import FIGURES, MODEL_FILE, PAGE, TABLES, split_labels
+from roughmaw.io.panel_files import FIGURES, MODEL_FILE, PAGE, TABLES
 
 PANELS = config["panels"]
+PANEL_TABLES = {name: users_files(entry["table"]) for name, entry in PANELS.items()}
+PANEL_LABELS = {name: label_files(entry["labels"]) for name, entry in PANELS.items()}
+PREDICTED = {
+    name: users_files(entry["predict"]) for name, entry in PANELS.items() if entry.get("predict")
+}
 PANEL_SECTIONS = expand("results/panels/{panel}/section.json", panel=PANELS)
-PANEL_OUTPUTS = expand("results/panels/{panel}/{page}", panel=PANELS, page=PAGE) + [
-    f"results/panels/{name}/predictions.tsv" for name in PANELS if PANELS[name].get("predict")
+PANEL_OUTPUTS = [
+    *expand("results/panels/{panel}/{page}", panel=PANELS, page=PAGE),
+    *expand("results/panels/{panel}/predictions.tsv", panel=PREDICTED),
 ]
 
 
@@ -18,7 +24,7 @@ rule panels:
 rule panel_select:
     input:
         table=lambda wildcards: PANELS[wildcards.panel]["table"],
-        labels=lambda wildcards: split_labels(PANELS[wildcards.panel]["labels"])[0] or [],
+        labels=by_name(PANEL_LABELS),
     output:
         [
             report(
@@ -45,6 +51,7 @@ rule panel_select:
         entry=lambda wildcards: {
             key: value for key, value in PANELS[wildcards.panel].items() if key != "predict"
         },
+        content=content_of(by_name(PANEL_TABLES), by_name(PANEL_LABELS)),
         code=code("panel_select.py", package=["report/templates/*"]),
     script:
         "../scripts/panel_select.py"
@@ -62,12 +69,15 @@ rule panel_predict:
         ),
     log:
         "results/logs/panel_predict/{panel}.log",
+    wildcard_constraints:
+        panel=one_of(PREDICTED),
     conda:
         ENVIRONMENT
     resources:
         mem_mb=grows(1000, 8),
         runtime=grows(5, 0.01),
     params:
+        content=content_of(by_name(PREDICTED)),
         code=code("panel_predict.py"),
     script:
         "../scripts/panel_predict.py"

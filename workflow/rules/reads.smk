@@ -22,7 +22,7 @@ rule reads:
 
 rule reads_index:
     input:
-        reference_files(),
+        reference_files,
     output:
         "results/reads/reference.index",
     log:
@@ -36,6 +36,7 @@ rule reads_index:
         runtime=grows(5, 0.05),
     params:
         built_in=READS["reference"] if IS_BUILT_IN_REFERENCE else None,
+        content=content_of(reference_files),
         code=code("reads_index.py", also=["resources/registry.toml"], package=["taxonomy/*.bin"]),
     script:
         "../scripts/reads_index.py"
@@ -44,11 +45,16 @@ rule reads_index:
 rule reads_classify:
     input:
         index=rules.reads_index.output[0],
-        reads=lambda wildcards: read_files(wildcards.sample),
+        reads=sample_reads,
+        features=sample_features,
     output:
-        temp(r"results/reads/batches/{sample}/{batch,\d+}_of_{batches,\d+}.tsv"),
+        taxonomy=temp("results/reads/batches/{sample}/{batch}_of_{batches}.tsv"),
+        tally=temp("results/reads/batches/{sample}/{batch}_of_{batches}.tsv.json"),
     log:
         "results/logs/reads_classify/{sample}/{batch}_of_{batches}.log",
+    wildcard_constraints:
+        batch=r"\d+",
+        batches=r"\d+",
     conda:
         ENVIRONMENT
     resources:
@@ -56,6 +62,7 @@ rule reads_classify:
         runtime=grows(10, 0.02),
     params:
         confidence=READS["confidence"],
+        content=content_of(sample_reads, sample_features),
         code=code("reads_classify.py"),
     script:
         "../scripts/reads_classify.py"
@@ -63,9 +70,10 @@ rule reads_classify:
 
 rule reads_collect:
     input:
-        batches=read_batches,
+        batches=each_batch(rules.reads_classify.output.taxonomy),
+        tallies=each_batch(rules.reads_classify.output.tally),
         index=rules.reads_index.output[0],
-        features=lambda wildcards: count_table(wildcards.sample),
+        features=sample_features,
     output:
         taxonomy=report(
             "results/reads/taxonomy/{sample}.tsv", category="Reads", labels={"sample": "{sample}"}
@@ -80,6 +88,7 @@ rule reads_collect:
         runtime=grows(5, 0.005),
     params:
         confidence=READS["confidence"],
+        content=content_of(sample_reads, sample_features),
         code=code("reads_classify.py", "reads_collect.py"),
     script:
         "../scripts/reads_collect.py"
@@ -96,7 +105,7 @@ rule reads_counts:
     conda:
         ENVIRONMENT
     params:
-        exclude=READS["exclude"],
+        exclude=excluded_taxa,
         code=code("reads_counts.py"),
     script:
         "../scripts/reads_counts.py"
@@ -121,7 +130,7 @@ rule reads_section:
     params:
         reference=Path(READS["reference"]).name,
         confidence=READS["confidence"],
-        exclude=READS["exclude"],
+        exclude=excluded_taxa,
         code=code("reads_section.py"),
     script:
         "../scripts/reads_section.py"

@@ -1,33 +1,39 @@
-# The files behind the `reads` settings, as input functions for reads.smk.
+# The files behind the `reads` settings, as functions for reads.smk.
 
-BATCH_BYTES, MOST_BATCHES = 100_000_000, 32
+from roughmaw.runs.samples import batch_count, feature_files, read_files
 
-
-def read_files(sample):
-    entry = READ_SAMPLES[sample]
-    if isinstance(entry, dict):
-        return [entry["asvs"]]
-    return [entry] if isinstance(entry, str) else entry
-
-
-def count_table(sample):
-    """A sample's features and their count table, or nothing if it has plain reads."""
-    entry = READ_SAMPLES[sample]
-    return [entry["asvs"], entry["counts"]] if isinstance(entry, dict) else []
+with refusing():
+    READ_FILES = {name: users_files(*read_files(entry)) for name, entry in READ_SAMPLES.items()}
+FEATURE_FILES = {name: users_files(*feature_files(entry)) for name, entry in READ_SAMPLES.items()}
+REFERENCE_FILES = users_files(
+    None if IS_BUILT_IN_REFERENCE else READS["reference"], READS["taxonomy"]
+)
 
 
-def reference_files():
-    own = [] if IS_BUILT_IN_REFERENCE else [READS["reference"]]
-    return [*own, *filter(None, [READS["taxonomy"]])]
+def sample_reads(wildcards):
+    return READ_FILES[wildcards.sample]
 
 
-def read_batches(wildcards):
-    """A job for each 100 MB. A file that another rule has yet to make gets one job."""
-    paths = filter(Path.is_file, map(Path, read_files(wildcards.sample)))
-    batches = min(1 + sum(path.stat().st_size for path in paths) // BATCH_BYTES, MOST_BATCHES)
-    return expand(
-        rules.reads_classify.output,
-        sample=wildcards.sample,
-        batch=range(1, batches + 1),
-        batches=batches,
-    )
+def sample_features(wildcards):
+    return FEATURE_FILES[wildcards.sample]
+
+
+def reference_files(wildcards):
+    return REFERENCE_FILES
+
+
+def excluded_taxa(wildcards):
+    """A function, because Snakemake would take braces in a plain parameter for a wildcard."""
+    return READS["exclude"]
+
+
+def each_batch(pattern):
+    """The input function for one output of all of a sample's batches."""
+
+    def paths(wildcards):
+        batches = 1 if sample_features(wildcards) else batch_count(sample_reads(wildcards))
+        return expand(
+            pattern, sample=wildcards.sample, batch=range(1, batches + 1), batches=batches
+        )
+
+    return paths

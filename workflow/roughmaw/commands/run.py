@@ -20,7 +20,7 @@ def run(init: bool, slurm: bool, threads: int, snakemake_args: tuple[str, ...]) 
     """
     from roughmaw.errors import InputError
     from roughmaw.io.files import write_text
-    from roughmaw.locations import PROJECT
+    from roughmaw.locations import PROJECT, ensure_cache_home
 
     if init:
         if Path("config.yaml").exists():
@@ -35,4 +35,5 @@ def run(init: bool, slurm: bool, threads: int, snakemake_args: tuple[str, ...]) 
         )
     where = ["--profile", PROJECT / "profiles" / "slurm"] if slurm else ["--cores", threads]
     words = ["-m", "snakemake", *where, "--snakefile", PROJECT / "Snakefile", *snakemake_args]
+    ensure_cache_home()
     os.execv(sys.executable, [sys.executable, *map(str, words)])

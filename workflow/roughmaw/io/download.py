@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-import sys
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -10,15 +11,16 @@ from platformdirs import user_cache_path
 from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike
 from roughmaw.io.registry import RemoteFile, registry
+from roughmaw.locations import ensure_cache_home
 
-RETRIES = 3
 _LISTED = "the addresses in the report or in resources/registry.toml"
-_PROBE_SECONDS = 5
-_SILENCE_SECONDS = 60
+_KEPT_BY_A_CHECK = 30_000_000  # bytes; a larger file would hold up the start of a run
+_REQUESTS_AT_ONCE = 4  # more would provoke a server's rate limit
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("ROUGHMAW_CACHE") or user_cache_path("roughmaw"))
+    ensure_cache_home()
+    return Path(os.environ.get("ROUGHMAW_CACHE") or user_cache_path("roughmaw")).expanduser()
 
 
 def obtain(dataset: str, mirror: PathLike | None = None) -> dict[str, Path]:
@@ -31,15 +33,37 @@ def obtain(dataset: str, mirror: PathLike | None = None) -> dict[str, Path]:
 
 
 def why_unreachable(dataset: str, mirror: PathLike | None = None) -> str | None:
-    """What is missing and how to supply it, or None if `obtain` can start. Downloads nothing."""
+    """What is missing and how to supply it, or None if `obtain` can start."""
+    return unreachable([dataset], mirror).get(dataset)
+
+
+def unreachable(
+    datasets: Sequence[str], mirror: PathLike | None = None, keep: bool = True
+) -> dict[str, str]:
+    """The data sets that `obtain` cannot get, each with the cause and how to supply it.
+
+    With `keep`, all but the largest files go into the cache, so they are asked for only once.
+    """
     folder = _mirror_folder(mirror)
-    files = registry()[dataset].files
+    absent = {
+        name: [f for f in registry()[name].files if not _is_in(folder or cache_folder(), f)]
+        for name in datasets
+    }
     if folder:
-        absent = [file for file in files if not (folder / file.name).is_file()]
-        return f"{_mirror_lacks(absent)} from {_LISTED}" if absent else None
-    absent = [file for file in files if not (cache_folder() / file.name).is_file()]
-    reachable = all(any(map(_answers, file.urls)) for file in absent)
-    return None if reachable else f"{_cannot_download(absent)} from {_LISTED}"
+        return {
+            name: f"{_mirror_lacks(files)} from {_LISTED}"
+            for name, files in absent.items()
+            if files
+        }
+    wanted = {file.name: file for files in absent.values() for file in files}
+    with ThreadPoolExecutor(_REQUESTS_AT_ONCE) as pool:
+        answers = pool.map(lambda file: _why_not_on_offer(file, keep), wanted.values())
+        causes = dict(zip(wanted, answers, strict=True))
+    return {
+        name: f"{_cannot_download(failed, causes[failed[0].name])} from {_LISTED}"
+        for name, files in absent.items()
+        if (failed := [file for file in files if causes[file.name]])
+    }
 
 
 def _mirror_folder(mirror: PathLike | None) -> Path | None:
@@ -56,54 +80,53 @@ def _from_mirror(file: RemoteFile, folder: Path) -> Path:
     path = folder / file.name
     if not path.is_file():
         raise InputError(f"{_mirror_lacks([file])} from {file.urls[0]}")
-    with path.open("rb") as stream:
-        if hashlib.file_digest(stream, "sha256").hexdigest() != file.sha256:
-            raise InputError(f"{path} does not match its checksum; replace it with {file.urls[0]}")
+    if not _is_intact(path, file):
+        raise InputError(f"{path} does not match its checksum; replace it with {file.urls[0]}")
     return path
 
 
 def _download(file: RemoteFile) -> Path:
     """A cached copy that is damaged is downloaded again."""
-    import pooch
-    import requests
+    path = cache_folder() / file.name
+    if path.is_file() and _is_intact(path, file):
+        return path
+    from roughmaw.io.transfer import TransferError, transfer
 
-    pooch.get_logger().setLevel("WARNING")
-    downloader = pooch.HTTPDownloader(
-        progressbar=sys.stderr.isatty(), chunk_size=1 << 16, timeout=_SILENCE_SECONDS
-    )
-    for url in file.urls:
-        store = pooch.Pooch(cache_folder(), "", {file.name: file.sha256}, {file.name: url}, RETRIES)
-        try:
-            return Path(store.fetch(file.name, downloader=downloader))
-        except requests.RequestException:
-            continue
-        except ValueError as error:
-            raise InputError(
-                f"{file.name} from {url} does not match its checksum, so it was not kept"
-            ) from error
-    raise InputError(f"{_cannot_download([file])} from {file.urls[0]}")
+    try:
+        transfer(file, path)
+    except TransferError as error:
+        raise InputError(f"{_cannot_download([file], str(error))} from {file.urls[0]}") from error
+    return path
 
 
-def _answers(url: str) -> bool:
-    import requests
-    from requests.adapters import HTTPAdapter, Retry
+def _why_not_on_offer(file: RemoteFile, keep: bool) -> str:
+    from roughmaw.io.transfer import TransferError, transfer
 
-    # A busy server is asked again; with no network at all, the answer should come at once.
-    busy = Retry(RETRIES, connect=0, status_forcelist=[429, 500, 502, 503, 504], backoff_factor=0.3)
-    with requests.Session() as session:
-        session.mount(url, HTTPAdapter(max_retries=busy))
-        try:
-            return session.get(url, stream=True, timeout=_PROBE_SECONDS).ok
-        except requests.RequestException:
-            return False
+    try:
+        transfer(file, cache_folder() / file.name, _KEPT_BY_A_CHECK if keep else 0)
+    except TransferError as error:
+        # A file that has changed is no passing trouble, so it is left for `obtain` to fail on.
+        return "" if error.is_corrupt else str(error)
+    except OSError as error:
+        return f"the cache cannot be written: {error.strerror}; set ROUGHMAW_CACHE"
+    return ""
+
+
+def _is_in(folder: Path, file: RemoteFile) -> bool:
+    return (folder / file.name).is_file()
+
+
+def _is_intact(path: Path, file: RemoteFile) -> bool:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest() == file.sha256
 
 
 def _mirror_lacks(files: list[RemoteFile]) -> str:
     return f"the mirror lacks {_names(files)}. Fill it"
 
 
-def _cannot_download(files: list[RemoteFile]) -> str:
-    return f"{_names(files)} cannot be downloaded. Run again online, or fill {cache_folder()}"
+def _cannot_download(files: list[RemoteFile], cause: str) -> str:
+    return f"{_names(files)} cannot be downloaded ({cause}). Run again, or fill {cache_folder()}"
 
 
 def _names(files: list[RemoteFile]) -> str:

@@ -1,0 +1,1 @@
+"""What a run of the workflow needs beyond Snakemake: its folder, inputs and leftovers."""

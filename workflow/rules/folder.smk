@@ -1,0 +1,76 @@
+# The working folder: what a killed run or earlier settings left in it, and the run's last lines.
+
+import atexit
+import signal
+import time
+from contextlib import suppress
+
+from snakemake.io import IOFile
+
+from roughmaw.runs.leftovers import remove_logs, remove_results
+from roughmaw.runs.lock import FolderLock, clear_killed_runs
+
+FOLDER = Path.cwd()  # Snakemake has left it by the time that the run ends
+STARTED = time.time()
+CLOSING_LINES = [f"Left out {name}: {reason}" for name, reason in MISSING.items()]
+# The names that the settings give to each wildcard. Results under any other name are removed.
+NAMES = {
+    "sample": READ_SAMPLES,
+    "panel": PANELS,
+    "dataset": [*registry(), *config["bacteria"]["own"], *config["cancer"]["own"]],
+}
+
+
+def names_for(rule):
+    if rule.name == "panel_predict":
+        return PREDICTED
+    return next((NAMES[name] for name in rule.wildcard_names if name in NAMES), None)
+
+
+def remove_leftovers(lock):
+    # Only a run that came to schedule its jobs has a scheduler: not --dag, or one that was refused.
+    if not getattr(workflow, "scheduler", None) or workflow.dryrun or not lock.take_alone():
+        return
+    outputs = {str(path): names_for(rule) for rule in workflow.rules for path in rule.output}
+    logs = {str(path): names_for(rule) for rule in workflow.rules for path in rule.log}
+    in_use = {str(path) for job in workflow.dag.jobs for path in [*job.input, *job.output]}
+    inputs = {os.path.relpath(FOLDER / path, FOLDER) for path in USERS_FILES}
+    removed = remove_results(
+        FOLDER,
+        outputs,
+        lambda path: workflow.persistence.metadata(IOFile(path)) or {},
+        keep={*in_use, *inputs, *rules.report.output},
+    )
+    remove_logs(FOLDER, logs)
+    if removed:
+        more = f" and {len(removed)- 1} more" * (len(removed) > 1)
+        print(f"Removed what the config no longer asks for: {removed[0]}{more}", file=sys.stderr)
+
+
+def print_closing_lines():
+    """End with what was left out and why jobs failed."""
+    logs = [log for log in FOLDER.glob("results/logs/**/*.log") if log.stat().st_mtime > STARTED]
+    lines = [line for log in sorted(logs) for line in log.read_text(errors="replace").splitlines()]
+    errors = [line for line in lines if line.startswith("Error: ")]
+    for line in dict.fromkeys([*CLOSING_LINES, *errors]):
+        print(line, file=sys.stderr)
+
+
+def note_interruption(number, frame):
+    CLOSING_LINES.append("Interrupted. Finished jobs are kept, so run again to go on")
+    signal.default_int_handler(number, frame)
+
+
+# These run at exit, the last one first, because `onsuccess` would miss an idle run.
+if workflow.is_main_process:
+    atexit.register(print_closing_lines)
+    if not IS_MODULE and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        with suppress(ValueError):  # Snakemake's API may run on any thread
+            signal.signal(signal.SIGINT, note_interruption)
+if workflow.is_main_process and not IS_DRY_RUN:
+    LOCK = FolderLock(FOLDER)
+    if not IS_MODULE:  # a module's folder is its host's to tidy
+        atexit.register(remove_leftovers, LOCK)
+        if LOCK.take_alone():
+            clear_killed_runs(FOLDER)
+    LOCK.share()
