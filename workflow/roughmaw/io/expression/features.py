@@ -102,7 +102,7 @@ def _clinical_among_genes(layout: Layout, samples: np.ndarray, fields: list[int]
 def _unlike_genes(
     layout: Layout, samples: np.ndarray, fields: list[int], genes: list[int]
 ) -> list[int]:
-    """Fields that may be clinical, whose values are whole where genes' are not, or above all of them."""
+    """Doubtful fields whose values are whole where the genes' are not, or above all of theirs."""
     typical = layout.numbers[:, genes[:: 1 + len(genes) // _TELLING_GENES]][samples]
     varying = [gene for gene in typical.T if np.fmin.reduce(gene) < np.fmax.reduce(gene)]
     genes_have_fractions = sum(map(are_whole, varying)) < _MOST_WHOLE_GENES * len(varying)

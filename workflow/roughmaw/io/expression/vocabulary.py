@@ -35,7 +35,7 @@ DESCRIPTION = _any_case(r"description|symbol|(bio)?type|species|organism|taxonom
 
 _LABORATORY_TEST = r"AL[TP]|AST|BUN|[SD]?BP|CRP|ESR|GGT|HG?B|HCT|[HL]DL|HR|INR|LDH|PLT|[RW]BC|TG"
 _GENE_NAMES = (
-    rf"(?!({_LABORATORY_TEST})$)[A-Z][A-Z\d]+([-.@_][A-Z\d]*)*",  # MYC, HLA-DRB1
+    rf"(?!({_LABORATORY_TEST}|EFS)$)[A-Z][A-Z\d]+([-.@_][A-Z\d]*)*",  # MYC, HLA-DRB1
     r"[A-Za-z]{0,10}[-_. ]?\d+[A-Za-z\d]{0,6}([-_.]\w?\d+)*",  # Trp53, C1orf56, ILMN_1343291
     r".*_[as]t|[a-z]{3}[-._](mi[Rr]|let).*",  # 1007_s_at, hsa-miR-21-5p
     r"(.*\b[a-z]__|.*[;|]).*|(?i:unassigned|unclassified|other)",  # lineages, TP53|7157
