@@ -172,11 +172,20 @@ def test_a_sample_with_no_values_or_no_id_keeps_its_place(save):
         ("id,A,B\ns1,1,2\ns2,1,2\nid,B,A\ns3,3,4\n", "line 4: a second header"),
         ("A,1.5,2.5\nB,3.5,4.5\nC,1.5,2.5\n", "where a header should"),
         ("id;A;B\ns1;1.234;987\ns2;56;12.345\n", "may mark thousands"),
+        ("id;A;B\ns1;1.234;9.870\ns2;5600;12345\ns3;7100;2345\n", "may mark thousands"),
+        ("id;s1\nA;1.234\nB;987\n", "may mark thousands"),
     ],
 )
 def test_a_table_that_would_lose_or_change_samples_is_refused(text, cause, save):
     with pytest.raises(InputError, match=cause):
         read_new_samples(save(text), ["A", "B", "C"])
+
+
+def test_a_sample_is_not_taken_for_a_header(frame, save):
+    genes, labels = frame.drop(columns="tissue"), save(frame[["tissue"]], "labels")
+    for text in (genes.to_csv(header=False), genes.T.astype(int).to_csv(index=False)):
+        with pytest.raises(InputError, match="'s0' is where the genes' names should be"):
+            read_labelled_table(save(text), labels)
 
 
 def test_samples_on_a_second_sheet_are_not_passed_over(frame, save):

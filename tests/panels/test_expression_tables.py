@@ -66,6 +66,7 @@ FORMS = {
     "arff": arff,
     "gct 1.3": lambda f: gct(f, labelled=True),
     "series matrix": series_matrix,
+    "padded series matrix": lambda f: series_matrix(f).replace("\n", "  \n"),
     "crlf and a mark": lambda f: f.to_csv(lineterminator="\r\n").encode("utf-8-sig"),
     "cr": lambda f: f.to_csv(lineterminator="\r"),
     "utf-16": lambda f: f.to_csv(sep="\t").encode("utf-16"),
@@ -158,7 +159,7 @@ def test_numeric_gene_ids_in_rows_are_names(frame, save):
 
 def test_labels_that_differ_in_case_or_spaces_are_one_class(frame, save, notes):
     typed = frame.copy()
-    typed.loc[["s0", "s2"], "tissue"] = ["Tumour", " tumour "]
+    typed.loc[["s0", "s1", "s2"], "tissue"] = ["Tumour", "normal.", " tumour "]
     assert_same(read_labelled_table(save(typed), "tissue"), frame)
     assert "'tumour', 'Tumour' differ only in case or spaces" in notes.text
 

@@ -14,6 +14,7 @@ _SWAP_MARKS = str.maketrans(",.", ".,")
 _COMMA_NUMBER = re.compile(r"[-−+]?\d*,\d+([eE][-+]?\d+)?")
 _POINT_NUMBER = re.compile(r"[-−+]?\d*\.\d+([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-−+]?[1-9]\d{0,2}[.,]\d{3}")
+_OVER_A_THOUSAND = re.compile(r"[1-9]\d{3,}")
 _UNDER_A_THOUSAND = re.compile(r"[1-9]\d{0,2}")
 
 
@@ -43,20 +44,23 @@ def unusual_number(cell: str, parse: Callable[[str], float]) -> float:
 
 
 def _among_whole_numbers(rows: list[list[str]]) -> tuple[int, int] | None:
-    """A cell such as 1.234 with ones such as 987 in both its row and its column.
+    """A cell such as 1.234 in a table of thousands, or with 987 in both its row and its column.
 
-    In one direction alone they may be an age or a label beside values of three decimals.
+    In one direction alone, 987 may be an age or a label beside values of three decimals.
     """
-    grouped = [
-        (r, c) for r, row in enumerate(rows) for c, cell in enumerate(row)
-        if _THOUSANDS.fullmatch(cell)
-    ]  # fmt: skip
-    whole = [
-        (r, c) for r, row in enumerate(rows) for c, cell in enumerate(row)
-        if grouped and _UNDER_A_THOUSAND.fullmatch(cell)
-    ]  # fmt: skip
-    whole_rows, whole_columns = {r for r, _ in whole}, {c for _, c in whole}
-    return next(((r, c) for r, c in grouped if r in whole_rows and c in whole_columns), None)
+
+    def places(pattern: re.Pattern[str]) -> list[tuple[int, int]]:
+        cells = ((r, c, cell) for r, row in enumerate(rows) for c, cell in enumerate(row))
+        return [(r, c) for r, c, cell in cells if pattern.fullmatch(cell)]
+
+    if not (grouped := places(_THOUSANDS)):
+        return None
+    if len(places(_OVER_A_THOUSAND)) > len(grouped) > 1:
+        return grouped[0]
+    small = places(_UNDER_A_THOUSAND)
+    in_rows, in_columns = {r for r, _ in small}, {c for _, c in small}
+    crossed = any if len(rows[0]) == 1 else all  # a single sample has only its column
+    return next((at for at in grouped if crossed((at[0] in in_rows, at[1] in in_columns))), None)
 
 
 def _with_decimal_comma(cell: str) -> float:

@@ -69,18 +69,24 @@ def read_lines(path: PathLike) -> Iterator[str]:
 def split_lines(
     lines: Iterable[str], path: PathLike, lines_before: int = 0, **dialect: Any
 ) -> Iterator[Row]:
-    reader = csv.reader(lines, skipinitialspace=True, **dialect)
-    line = lines_before + 1
-    try:
-        for cells in reader:
-            spans_lines = lines_before + reader.line_num > line
-            if spans_lines and _has_swallowed_rows(cells, reader.dialect.delimiter):
-                raise csv.Error("a cell runs on over the next rows")
-            if any(map(str.strip, cells)):
-                yield Row(line, cells)
-            line = lines_before + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"{path}, line {line}: {error}; is a quote left open?") from error
+    """Stream the rows that are not blank. `dialect` has options of `csv.reader`."""
+    lines, line = iter(lines), lines_before + 1
+    separator = dialect.get("delimiter", ",")
+    special = (" ", dialect.get("quotechar", '"'), *dialect.get("escapechar", ""))
+    for text in lines:
+        if any(mark in text for mark in special):
+            reader = csv.reader(chain([text], lines), skipinitialspace=True, **dialect)
+            try:
+                cells, length = next(reader), reader.line_num
+            except csv.Error as error:
+                raise InputError(f"{path}, line {line}: {error}; is a quote left open?") from error
+        else:
+            cells, length = text.rstrip("\r\n").split(separator), 1  # twice as quick
+        if length > 1 and _has_swallowed_rows(cells, separator):
+            raise InputError(f"{path}, line {line}: a cell holds whole rows; is a quote left open?")
+        if any(map(str.strip, cells)):
+            yield Row(line, cells)
+        line += length
 
 
 def split_header(rows: Iterator[Row], path: PathLike) -> tuple[list[str], Iterator[Row]]:

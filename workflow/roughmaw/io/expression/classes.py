@@ -39,17 +39,21 @@ def unify(cells: list[str], kind: str, meant: Collection[str] = ()) -> list[str]
     spellings: dict[str, list[str]] = {}
     counts = Counter(cells)
     for cell in sorted(counts, key=lambda cell: (-counts[cell], cell)):
-        spellings.setdefault(fold(cell), []).append(cell)
-    real = {*map(fold, meant), *(["-"] if "+" in counts else [])}
-    names = {key: forms for key, forms in spellings.items() if key in real or not is_missing(key)}
+        spellings.setdefault(_key(cell), []).append(cell)
+    real = {*map(_key, meant), *(["-"] if "+" in counts else [])}
+    names = {
+        key: forms for key, forms in spellings.items() if key in real or not is_missing(forms[0])
+    }
     for forms in names.values():
         if len(forms) > 1:
             logger.info(
-                "%s differ only in case or spaces, so they are one %s", listing(forms), kind
+                "%s differ only in case or spaces, or a final stop, so they are one %s",
+                listing(forms),
+                kind,
             )
     if marks := [forms[0] for key, forms in spellings.items() if key and key not in names]:
         logger.info("Taken to mean that the %s is missing: %s", kind, listing(marks))
-    return [names.get(fold(cell), [""])[0] for cell in cells]
+    return [names.get(_key(cell), [""])[0] for cell in cells]
 
 
 def usable_samples(
@@ -64,10 +68,10 @@ def usable_samples(
     if unlabelled := sizes.pop("", 0):
         logger.info("Samples left out for having no label: %d (%s)", unlabelled, members({""}))
     if classes:
-        by_key = {fold(name): name for name in sizes}
-        if unknown := [name for name in classes if fold(name) not in by_key]:
+        by_key = {_key(name): name for name in sizes}
+        if unknown := [name for name in classes if _key(name) not in by_key]:
             raise InputError(f"{source}: no class {listing(unknown)}; there are {listing(sizes)}")
-        chosen = Counter({(name := by_key[fold(key)]): sizes[name] for key in classes})
+        chosen = Counter({(name := by_key[_key(key)]): sizes[name] for key in classes})
         if others := sizes - chosen:
             logger.info(
                 "Samples left out for being in other classes: %d (%s)",
@@ -97,3 +101,7 @@ def usable_samples(
             f"{MOST_SAMPLES:,} samples in {MOST_CLASSES} classes"
         )
     return kept
+
+
+def _key(name: str) -> str:
+    return fold(name).rstrip(".") or fold(name)

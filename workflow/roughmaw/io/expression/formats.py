@@ -10,6 +10,7 @@ from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike
 from roughmaw.io.grid import Row, fold, read_lines, read_rows, split_header, split_lines, tidy
 
+_GEO_BEGIN, _GEO_END = "!series_matrix_table_begin", "!series_matrix_table_end"
 _GCT_VERSIONS = ("#1.2", "#1.3")
 _ARFF_ATTRIBUTE = re.compile(r"""@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))""", re.IGNORECASE)
 
@@ -39,14 +40,14 @@ def open_table(path: PathLike) -> Source:
 
 
 def _series_matrix(path: PathLike, rows: Iterator[Row]) -> Source:
-    preamble = list(takewhile(lambda row: row.cells[0] != "!series_matrix_table_begin", rows))
+    preamble = list(takewhile(lambda row: tidy(row.cells[0]) != _GEO_BEGIN, rows))
 
     def table() -> Iterator[Row]:
         for row in rows:
-            if row.cells[0] == "!series_matrix_table_end":
+            if tidy(row.cells[0]) == _GEO_END:
                 return
             yield row
-        raise InputError(f"{path}: the file is cut short before !series_matrix_table_end")
+        raise InputError(f"{path}: the file is cut short before {_GEO_END}")
 
     header, body = split_header(table(), path)
     first = next(body, None)
@@ -61,8 +62,8 @@ def _series_matrix(path: PathLike, rows: Iterator[Row]) -> Source:
 def _about_geo_samples(preamble: list[Row], header: list[str]) -> dict[str, list[str]]:
     """Submitters list characteristics in any order, so the key counts and the line does not."""
     lines = [
-        (field.removeprefix("!Sample_"), list(map(tidy, cells)))
-        for _, (field, *cells) in preamble
+        (field.removeprefix("!Sample_"), cells)
+        for field, *cells in (map(tidy, row.cells) for row in preamble)
         if field.startswith("!Sample_")
     ]
     lines.sort(key=lambda line: not line[0].startswith("characteristics"))  # first claim to a key

@@ -72,6 +72,7 @@ def read_labelled_table(
         group_of = named_groups(groups, annotations[grouped_by], samples, table)
     else:
         raise InputError(f"{table}: nothing is named {groups!r}{known_keys([layout])}")
+    annotations = {name: cells for name, cells in annotations.items() if cells != samples}
     return LabelledTable(values, classes_of, genes, samples, group_of, annotations, grouped_by)
 
 

@@ -49,8 +49,9 @@ def best_pairing(layouts: list[Layout], file: LabelFile) -> Pairing:
 
     best = max(pairings, key=lambda pairing: (pairing.fit, len(pairing.matches.ambiguous)))
     if not best.shared and not best.matches.ambiguous:
+        examples = list(filter(None, file.column(best.column)))[:3] or file.header[:1]
         raise InputError(
-            f"{file.path}: none of its ids, such as {listing(file.column(best.column)[:3])}, is a "
+            f"{file.path}: none of its ids, such as {listing(examples)}, is a "
             f"sample of {best.layout.grid.path}, whose rows and columns have names such as "
             + listing(name for layout in layouts for name in layout.records[1:3])
         )
@@ -75,6 +76,12 @@ def check_pairing(pairing: Pairing, file: LabelFile, column: int) -> None:
     used = {pairing.rows[place][id_column] for place in places[places >= 0]}
     spare = [name for name in label_of if name not in used]
     lost = [pairing.ids[r] for r in np.flatnonzero(find_samples(pairing.layout) & (places < 0))]
+    grid, corners = pairing.layout.grid, pairing.layout.name_columns[:1]
+    for name in (grid.header[corner] for corner in corners):
+        if name in spare and not is_identifier(name):
+            raise InputError(
+                f"{table}: the sample {name!r} is where the genes' names should be; add them"
+            )
     if min(len(spare), len(lost)) >= len(used):
         raise InputError(
             f"{file.path}: only {len(used)} of its ids are samples of {table}; it also has "

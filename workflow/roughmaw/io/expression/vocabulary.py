@@ -20,7 +20,10 @@ PERSON = _any_case(
 )
 ROW_NUMBER = _any_case(rf"|x|#|no\.?|nr\.?|index|row({_ID})?|row\.?names|unnamed: \d+|\.\.\.1")
 GENE_ID = _any_case(rf"id_ref|(gene|probe(.?set)?|entrez(.?gene)?|transcript|feature)({_ID})?")
-_OTHER_ID = re.compile(r".*([ _.](?i:id|barcode)|[a-z]I[Dd])|(?i:case)")
+_OTHER_ID = _any_case(r"case|.*([ _.](id|barcode)|(?-i:[a-z]I[Dd]))")
+_IDENTIFIER = _any_case(
+    "|".join(kind.pattern for kind in (SAMPLE_ID, PERSON, ROW_NUMBER, GENE_ID, _OTHER_ID))
+)
 
 TOTAL = _any_case(r"(grand )?totals?|sum")
 UNASSIGNED_READS = _any_case(r"__\w+|n_(unmapped|multimapping|nofeature|ambiguous)")
@@ -63,7 +66,7 @@ _MOUSE_SYMBOL = re.compile(r"[A-Z][a-z]{1,5}")
 
 
 def is_identifier(name: str) -> bool:
-    return any(p.fullmatch(name) for p in (SAMPLE_ID, PERSON, ROW_NUMBER, GENE_ID, _OTHER_ID))
+    return bool(_IDENTIFIER.fullmatch(name))
 
 
 def is_clinical(name: str) -> bool:
