@@ -12,6 +12,7 @@ from roughmaw.io import references
 from roughmaw.io.lineages import NAMED_RANKS, RANKS, spell, unspell
 from roughmaw.io.reference_fasta import write_reference
 from roughmaw.io.references import read_reference
+from roughmaw.io.taxa import number_genera
 
 NAMES = ("Bacteria", "Bacillota", "Bacilli", "Bacillales", "Bacillaceae", "Bacillus")
 PATH, PREFIXED = ";".join(NAMES), ";".join(spell(NAMES, RANKS))
@@ -43,6 +44,7 @@ def two_genes(write):
         (f"X1\tBacillus subtilis str. 6; Type\t{WORDED}", "X1", NAMES),
         (f"X1 Bacillus subtilis {PATH}", "X1", NAMES),
         (f"X1.1.1500 {PATH}", "X1.1.1500", NAMES),
+        ("X1 " + PATH.replace(";Bacillus", ";g__Bacillus"), "X1", NAMES),
         (f"X1 {PATH};size=5", "X1", NAMES),
         (f"X1|k{PREFIXED[1:]}|SH12.10FU", "X1", NAMES),
         (f"X1.1.1500 {PATH};Bacillus subtilis subsp. natto", "X1.1.1500", SPECIES),
@@ -240,6 +242,11 @@ def test_silvas_bacteria_have_their_ranks_and_its_eukaryotes_their_paths(from_he
     assert reference.lineages == [SPECIES, NAMES[:4], human]
     write_reference(reference, range(3), tmp_path / "again.fa")
     assert read_reference(tmp_path / "again.fa") == reference
+
+
+def test_paths_without_a_genus_are_not_one_genus():
+    lineages = [("B", "g", "x"), ("B", "g", "y"), ("E", "", "x"), ("E", "", "y")]
+    assert number_genera(lineages, ("domain", "genus", "level 3")).tolist() == [0, 0, 1, 2]
 
 
 @given(

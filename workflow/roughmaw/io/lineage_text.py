@@ -24,7 +24,7 @@ def parse_lineages(
     """
     distinct = dict.fromkeys(texts)
     fields = list(map(_split, distinct))
-    if any(has_prefix(names[0]) for names in fields if names):
+    if any(has_prefix(name) for names in fields for name in names if "__" in name):
         paths, ranks = place_by_prefix(fields)
     else:
         paths, ranks = place_by_position(fields, style)

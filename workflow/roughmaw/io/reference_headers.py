@@ -58,13 +58,15 @@ def _split_header(header: str) -> tuple[str, str, Style]:
         fields = [field.strip() for field in match[1].split(";")]  # a name, its rank, and so on
         pairs = zip(fields[::2], fields[1::2], strict=False)
         return name, ";".join(f"{rank}__{taxon}" for taxon, rank in pairs if rank), "path"
-    if "__" in header and (match := _PREFIXED.search(header)):
+    top = _FROM_THE_TOP.search(header)
+    match = _PREFIXED.search(header) if "__" in header else None
+    if match and not (top and top.start() < match.start() < top.end()):  # it began unprefixed
         return name[: match.start()], _ATTRIBUTE.sub("", match[1]), "path"
     if ";" not in header and (match := _PR2_LONG.search(header)):
         return name[: match.start()], match[1].replace("|", ";"), "positional"
 
-    if match := _FROM_THE_TOP.search(header):
-        name, text = name[: match.start()], match[1]
+    if top:
+        name, text = name[: top.start()], top[1]
     elif ";" in name and _is_lineage(_ATTRIBUTE.sub("", header)):  # DADA2's headers have no id
         name, text = "", header
     else:

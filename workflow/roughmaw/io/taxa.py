@@ -42,6 +42,13 @@ def genus_depth(ranks: Sequence[str]) -> int:
     return ranks.index("genus") + 1 if "genus" in ranks else len(ranks)
 
 
+def number_genera(lineages: Sequence[tuple[str, ...]], ranks: Sequence[str]) -> NDArray[np.int64]:
+    """A lineage with no name there, as SILVA's eukaryotes have none, counts whole."""
+    depth = genus_depth(ranks)
+    genera = [its[:depth] if any(its[depth - 1 : depth]) else its for its in lineages]
+    return number_taxa(genera, len(ranks))
+
+
 def write_labelled_set(
     ids: Sequence[str],
     sequences: Sequence[bytes],
