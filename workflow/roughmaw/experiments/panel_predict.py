@@ -52,7 +52,7 @@ def predict_samples(model: PathLike, table: PathLike) -> pd.DataFrame:
     probabilities[blank] = np.nan
     if blank.any():
         logger.warning("No panel gene has a value in %s", listing(np.array(new.samples)[blank]))
-    if gaps := missing[:, new.found].sum():
+    if gaps := missing[~blank][:, new.found].sum():
         logger.info("Missing values: %d; each takes its gene's middle training value", gaps)
     best = np.array(saved.classes)[probabilities.argmax(axis=1)]
     return pd.DataFrame(
