@@ -23,6 +23,10 @@ def per_million(reads):
     return 1e6 * reads / reads.sum(axis=1, keepdims=True)
 
 
+def voom(reads):
+    return np.log2(1e6 * (reads + 0.5) / (reads.sum(axis=1, keepdims=True) + 1))
+
+
 def fractions(rng, *design):
     """Half of the genes get a share of reads that map to several."""
     reads = counts(rng, *design)
@@ -52,8 +56,8 @@ KINDS = {
     "shares": lambda *design: per_million(counts(*design, median=3, sparse=True)) / 1e6,
     "CPM": lambda *design: per_million(counts(*design)).round(2),
     "log counts": lambda *design: np.log2(counts(*design) + 1).round(3),
-    "log CPM": lambda *design: np.log2(per_million(counts(*design) + 0.5)).round(3),
-    "log CPM of fractions": lambda *design: np.log2(per_million(fractions(*design) + 0.5)),
+    "log CPM": lambda *design: voom(counts(*design)).round(3),
+    "log CPM of fractions": lambda *design: voom(fractions(*design)),
     "TPM": tpm,
     "log TPM": lambda *design: np.log2(tpm(*design) + 1).round(3),
     "copies": lambda *design: repeated(*design, times=2, noise=0),

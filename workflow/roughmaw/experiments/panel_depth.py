@@ -38,6 +38,12 @@ class Evened(NamedTuple):
     scaling: Scaling | None = None
     profile: np.ndarray = np.empty(0, np.float32)  # if scaled, each gene's mean count
     clarity: np.ndarray | None = None  # of each value: 1, −1 if it has few reads, or 0 if none
+    # Unthinned noise lowers the mean of a logarithm. That is slight in a panel's few genes, but an
+    # SVM adds it up over thousands, so it gets these values instead.
+    linear: np.ndarray | None = None
+
+    def for_svm(self, rows: np.ndarray) -> np.ndarray:
+        return (self.values if self.linear is None else self.linear)[:, self.usable(rows)]
 
     def usable(self, rows: np.ndarray) -> np.ndarray | slice:
         """The genes that have enough reads in most of those of `rows` that detect them."""
@@ -82,7 +88,11 @@ class Depths:
             # In voom's logs, a gene with no reads has a value that gives its sample's depth away.
             floor = np.nanmin(self.values[self._depths >= depth], axis=1).max()
             linear = _above_floor(self.values)
-            return Evened(self.values.clip(min=floor), clarity=_clarity(linear, FEW_READS / depth))
+            return Evened(
+                self.values.clip(min=floor),
+                clarity=_clarity(linear, FEW_READS / depth),
+                linear=linear,
+            )
         scaling, values = Scaling(self.units, depth), np.empty_like(self.values)
         for sample, row in enumerate(self.values):
             values[sample] = scaling.reads(row)

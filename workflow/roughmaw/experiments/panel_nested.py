@@ -80,7 +80,7 @@ def cross_validate(
         scores[repeat, test] = panel.scores(unseen)
         for size, predicted in by_size.items():
             predicted[repeat, test] = panel.first(size).scores(unseen[:, :size]).argmax(axis=1)
-        svm[repeat, test] = linear_svm(table.values[:, table.usable(~test)], codes[~test], test)
+        svm[repeat, test] = linear_svm(table.for_svm(~test), codes[~test], test)
         return panel.genes
 
     def shuffled_fold(repeat: int, test: np.ndarray, learner: _Learner) -> None:
