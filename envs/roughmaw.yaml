@@ -28,7 +28,4 @@ dependencies:
   - tqdm >=4.66
   - truststore >=0.10
   - urllib3 >=2.0
-  - xopen >=2.0
-  - pip
-  - pip:
-      - dnaio >=1.2  # conda-forge lacks it
+  - xopen >=2.1

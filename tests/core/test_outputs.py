@@ -85,7 +85,8 @@ def lose_a_race(drafts):
     [
         fill_the_disk,
         lose_a_race,
-        *(lambda _, n=n: signal.raise_signal(n) for n in (signal.SIGTERM, signal.SIGINT)),
+        lambda _: signal.raise_signal(signal.SIGTERM),
+        lambda _: signal.default_int_handler(signal.SIGINT, None),
     ],
 )
 def test_after_a_mishap_every_place_is_as_it_was(mishap, tmp_path, monkeypatch, caplog):

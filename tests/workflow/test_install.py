@@ -74,7 +74,7 @@ def test_the_conda_environment(finished, tmp_path):
         "import importlib, pkgutil, roughmaw\n"
         "for module in pkgutil.walk_packages(roughmaw.__path__, 'roughmaw.'):\n"
         "    module.name.endswith('__main__') or importlib.import_module(module.name)\n"
-        "import Bio, biom, dnaio, h5py, python_calamine, rdata, skbio, tqdm"
+        "import Bio, biom, h5py, python_calamine, rdata, skbio, tqdm"
     )
     run([python, "-s", "-c", everything], PYTHONPATH=str(PROJECT / "workflow"))
     for table in ("bacteria_accuracy", "bacteria_reduction", "cancer_accuracy"):

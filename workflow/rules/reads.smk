@@ -49,7 +49,7 @@ rule reads_classify:
         features=sample_features,
     output:
         taxonomy=temp("results/reads/batches/{sample}/{batch}_of_{batches}.tsv"),
-        tally=temp("results/reads/batches/{sample}/{batch}_of_{batches}.tsv.json"),
+        tally=temp("results/reads/batches/{sample}/{batch}_of_{batches}.json"),
     log:
         "results/logs/reads_classify/{sample}/{batch}_of_{batches}.log",
     wildcard_constraints:
@@ -73,7 +73,6 @@ rule reads_collect:
         batches=each_batch(rules.reads_classify.output.taxonomy),
         tallies=each_batch(rules.reads_classify.output.tally),
         index=rules.reads_index.output[0],
-        features=sample_features,
     output:
         taxonomy=report(
             "results/reads/taxonomy/{sample}.tsv", category="Reads", labels={"sample": "{sample}"}
@@ -87,6 +86,7 @@ rule reads_collect:
         mem_mb=grows(1500, 1),
         runtime=grows(5, 0.005),
     params:
+        # The batches are temporary, so this rule must see for itself what would change them.
         confidence=READS["confidence"],
         content=content_of(sample_reads, sample_features),
         code=code("reads_classify.py", "reads_collect.py"),

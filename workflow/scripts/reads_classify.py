@@ -5,8 +5,8 @@ from roughmaw.taxonomy.table import write_features, write_reads
 
 with logged_to(snakemake.log[0]):
     index = Index.load(snakemake.input.index)
-    options = snakemake.output[0], snakemake.params.confidence, snakemake.threads
-    if snakemake.input.get("features"):
+    options = snakemake.output.taxonomy, snakemake.params.confidence, snakemake.threads
+    if snakemake.input.features:
         from roughmaw.io.counts import read_features
 
         asvs, table = snakemake.input.features
@@ -15,4 +15,4 @@ with logged_to(snakemake.log[0]):
         sample = one_sample(snakemake.wildcards.sample, snakemake.input.reads)
         part = int(snakemake.wildcards.batch) - 1, int(snakemake.wildcards.batches)
         abundances = write_reads(index, [sample], *options, part)
-    abundances.save(f"{snakemake.output[0]}.json")
+    abundances.save(snakemake.output.tally)

@@ -4,6 +4,4 @@ from roughmaw.taxonomy.table import join_parts
 
 with logged_to(snakemake.log[0]):
     join_parts(snakemake.input.batches, snakemake.output.taxonomy)
-    Abundances.load(*(f"{batch}.json" for batch in snakemake.input.batches), are_parts=True).save(
-        snakemake.output.tally
-    )
+    Abundances.load(*snakemake.input.tallies, are_parts=True).save(snakemake.output.tally)

@@ -29,12 +29,12 @@ def reduce(
     from roughmaw.io.outputs import begins_like, check_output
     from roughmaw.io.reference_fasta import write_reference
     from roughmaw.io.references import read_reference
-    from roughmaw.io.taxa import genus_depth, number_taxa
+    from roughmaw.io.taxa import number_genera
     from roughmaw.taxonomy.reduction import reduce_sequences
 
     check_output(output, begins_like(_OWN_FASTA), [reference, taxonomy])
     whole = read_reference(reference, taxonomy)
-    genera = number_taxa(whole.lineages, genus_depth(whole.ranks))
+    genera = number_genera(whole.lineages, whole.ranks)
     kept = reduce_sequences(whole.sequences, genera, tolerance, threads)
     write_reference(whole, kept, output)
     click.echo(f"Kept {len(kept):,} of {len(genera):,} sequences.", err=True)

@@ -10,8 +10,9 @@ from roughmaw.errors import InputError, logger
 from roughmaw.experiments.panel_scaling import Scaling, at_mean, trimmed_mean
 from roughmaw.experiments.panel_units import Units, may_be_logged
 from roughmaw.io.expression import NewSamples, read_new_samples
-from roughmaw.io.files import PathLike, refuse_overwrite
+from roughmaw.io.files import PathLike
 from roughmaw.io.grid import listing
+from roughmaw.io.outputs import begins_like, check_output
 from roughmaw.io.panel_files import MODEL_FILE
 from roughmaw.io.panel_model import SavedPanel
 from roughmaw.io.tsv import write_tsv
@@ -22,7 +23,11 @@ _NUMBERED = re.compile(r".* \(\d+\)")
 
 
 def write_predictions(model: PathLike, table: PathLike, output: PathLike) -> pd.DataFrame:
-    refuse_overwrite(output, [table, model, f"{model}/{MODEL_FILE}"])
+    check_output(
+        output,
+        begins_like(rb"sample\tpredicted\tprobability\t"),
+        [table, model, f"{model}/{MODEL_FILE}"],
+    )
     predictions = predict_samples(model, table)
     write_tsv(predictions, output, "%.4f")
     return predictions

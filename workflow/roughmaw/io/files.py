@@ -120,9 +120,3 @@ def write_text(text: str, path: PathLike) -> None:
 
 def _is_stream(path: Path) -> bool:
     return path.exists() and not (path.is_file() or path.is_dir())
-
-
-def refuse_overwrite(output: PathLike, inputs: list[PathLike]) -> None:
-    """Raise if writing `output` would replace one of `inputs`."""
-    if any(Path(output).exists() and Path(i).exists() and Path(output).samefile(i) for i in inputs):
-        raise InputError(f"{output} is also an input; choose another name for the output")

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from roughmaw.errors import InputError, logger
 from roughmaw.io.file_names import FileName, parse_file_name
 from roughmaw.io.files import PathLike
-from roughmaw.io.folders import expand_folders, files_in  # noqa: F401
+from roughmaw.io.folders import expand_folders
 from roughmaw.io.mates import Lane, cannot_be_mates, first_reads, read_lane
 from roughmaw.io.pairing import NamedLane, find_lanes
 from roughmaw.io.sequences import Record
