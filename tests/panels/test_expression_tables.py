@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from roughmaw.errors import InputError
 from roughmaw.io import number_grid
-from roughmaw.io.expression import classes, read_labelled_table, read_new_samples
+from roughmaw.io.expression import classes, layout, read_labelled_table, read_new_samples
 
 
 def genes_in_rows(frame):
@@ -303,3 +303,12 @@ def test_damage_gives_a_sound_table_or_a_message(form, labels, edits, spoil_labe
     with suppress(InputError):
         new = read_new_samples(path, ["UP", "N2"])
         assert new.values.shape == (len(new.samples), 2)
+
+
+@pytest.mark.parametrize("form", ["csv", "genes in rows", "running number", "gct 1.3"])
+def test_an_ordinary_table_is_parsed_once(form, frame, save, monkeypatch):
+    opened, open_table = [], layout.open_table
+    monkeypatch.setattr(layout, "open_table", lambda path: opened.append(path) or open_table(path))
+    read_labelled_table(path := save(FORMS[form](frame)), "tissue")
+    read_new_samples(path, ["UP", "DOWN"])
+    assert len(opened) == 2

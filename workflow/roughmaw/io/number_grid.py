@@ -19,6 +19,7 @@ from roughmaw.progress import progress
 
 MOST_CELLS = 300_000_000
 MOST_LINES = 1_000_000  # rows, or columns
+LEADING_NUMBERS = 2  # columns that may be ids under any header; the first may be the labels
 _MOST_TEXT_CELLS = 10_000_000
 # What stands where a value should, such as 1,234.5, <0.01 or #DIV/0!, but not the date 1.2.2024.
 _SPOILT_NUMBER = re.compile(
@@ -70,8 +71,9 @@ class NumberGrid:
         """
         texts = [at for at, word in self.words.items() if not _SPOILT_NUMBER.fullmatch(tidy(word))]
         rows, columns = np.array(texts, int).reshape(-1, 2).T
-        present = ~np.isnan(self.numbers)
-        numbers_in_row, numbers_in_column = present.sum(axis=1), present.sum(axis=0)
+        absent = np.isnan(self.numbers)
+        numbers_in_row = len(self.header) - absent.sum(axis=1)
+        numbers_in_column = len(self.lines) - absent.sum(axis=0)
         # A row of labels must not make text of the columns that it crosses.
         counted = (numbers_in_row[rows] > 0) | (numbers_in_column[columns] == 0)
         text_columns = np.bincount(columns[counted], minlength=len(self.header)) > numbers_in_column
@@ -93,8 +95,8 @@ class NumberGrid:
                 advice = "write all like -1234.5, or leave the cell empty"
                 raise refusal(row, column, f"{word[:40]!r} is not a plain number; {advice}")
         block = self.numbers[np.ix_(rows, columns)]
-        if (infinite := np.isinf(block)).any():
-            row, column = np.argwhere(infinite)[0]
+        for row in (row for row, values in enumerate(block) if np.isinf(values).any()):
+            column = np.isinf(block[row]).argmax()
             advice = "if it is the logarithm of 0, give the values before the logarithm"
             raise refusal(rows[row], columns[column], f"the value is infinite; {advice}")
         return block
@@ -138,9 +140,9 @@ def read_number_grid(
 
 
 def _edge_of_text(cells: list[str], parse: Callable[[str], float]) -> set[int]:
-    """The columns that hold text in this row, and the first that does not, which may be ids."""
+    """The columns that hold text in this row, and the first few that do not."""
     text = set(_append_numbers(array("f"), cells, parse))
-    return text | {min(set(range(len(cells) + 1)) - text)}
+    return text.union([c for c in range(len(cells)) if c not in text][:LEADING_NUMBERS])
 
 
 def _check_size(path: PathLike, rows: int, columns: int) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from roughmaw.io.expression.vocabulary import PERSON, ROW_NUMBER, SAMPLE_ID, is_identifier
 from roughmaw.io.grid import fold
-from roughmaw.io.number_grid import NumberGrid
+from roughmaw.io.number_grid import LEADING_NUMBERS, NumberGrid
 
 _LONGEST_CHANCE_RISE = 7  # 8 measurements are in rising order once in 40,320 times
 _SERIAL_NUMBER = re.compile(r"\d{4,}")  # shorter ones may be ages or doses
@@ -23,7 +23,8 @@ def sample_id_columns(grid: NumberGrid, taken: Collection[str]) -> list[int]:
     candidates = [c for c in free if is_text[c] or c in named]
     grid.fetch_text(columns=candidates)
     found = [c for c in candidates if are_mostly_distinct(grid.column(c)) or _may_repeat(grid, c)]
-    first_numbers = next((c for c in free if not is_text[c]), None)
+    leading = np.flatnonzero(~is_text)[:LEADING_NUMBERS].tolist()
+    first_numbers = next((c for c in leading if c in free), None)
     if first_numbers is not None and first_numbers not in named:
         cells = grid.column(first_numbers)
         may_be_ids = first_numbers == 0 or not found
