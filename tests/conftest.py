@@ -6,9 +6,11 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from roughmaw.cli import main
-from roughmaw.io.builtin_sequences import load_gold
 from roughmaw.io.builtin_tables import load_table
 from roughmaw.io.download import why_unreachable
+from roughmaw.io.references.builtin import load_gold
+
+pytest_plugins = ["panel_fixtures", "read_fixtures"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

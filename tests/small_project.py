@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from roughmaw.io.builtin_sequences import load_gold
 from roughmaw.io.builtin_tables import load_table
+from roughmaw.io.references.builtin import load_gold
 from roughmaw.locations import PROJECT
 
 SNAKEMAKE = [sys.executable, "-m", "snakemake"]

@@ -9,8 +9,8 @@ from roughmaw.benchmarks.panel_speed import time_fit, time_select, write_large_t
 from roughmaw.io.builtin_tables import load_table
 from roughmaw.io.expression import read_labelled_table
 from roughmaw.io.table import Table
-from roughmaw.selection import panel_search
-from roughmaw.selection.panel_model import Panel
+from roughmaw.panels.genes import searches as panel_search
+from roughmaw.panels.model import Panel
 
 FOLDS = StratifiedKFold(4, shuffle=True, random_state=0)
 

@@ -14,16 +14,16 @@ from sklearn.svm import SVC
 
 from roughmaw import PanelClassifier
 from roughmaw.errors import InputError
-from roughmaw.experiments.panel_depth import Depths
-from roughmaw.experiments.panel_nested import cross_validate, held_out_masks, linear_svm
-from roughmaw.experiments.panel_predict import predict_samples
-from roughmaw.experiments.panel_rates import wilson_interval
-from roughmaw.experiments.panel_study import study_panel
-from roughmaw.io.panel_model import SavedPanel
 from roughmaw.io.tsv import read_tsv
 from roughmaw.locations import PROJECT
-from roughmaw.report.panel import headline
-from roughmaw.report.panel_folder import select_panel
+from roughmaw.panels.depth.evening import Depths
+from roughmaw.panels.evaluation.nested import cross_validate, held_out_masks, linear_svm
+from roughmaw.panels.evaluation.rates import wilson_interval
+from roughmaw.panels.evaluation.study import study_panel
+from roughmaw.panels.predict import predict_samples
+from roughmaw.panels.saved_model import SavedPanel
+from roughmaw.panels.section import headline
+from roughmaw.panels.select import select_panel
 
 # Saved by release 0.1.0 from the `frame` fixture. Never renew it: add another beside it.
 FIRST_MODEL = Path(__file__).parent / "model_v1.zip"
@@ -93,7 +93,7 @@ def test_a_full_disk_leaves_the_earlier_panel_whole(
 
     (tmp_path / "out").mkdir()
     save(FIRST_MODEL.read_bytes(), "out/model.zip")
-    monkeypatch.setattr("roughmaw.report.panel_folder.panel_section", full)
+    monkeypatch.setattr("roughmaw.panels.select.panel_section", full)
     with pytest.raises(InputError, match="Free some space"):
         select_panel(save(frame), "tissue", tmp_path / "out", max_genes=1)
     assert contents(tmp_path / "out") == {"model.zip": FIRST_MODEL.read_bytes()}
@@ -150,7 +150,7 @@ def test_a_missing_panel_gene_is_named(frame, save, notes, monkeypatch):
         predict_samples(FIRST_MODEL, save(frame[["UP", "N1"]]))
     with pytest.raises(InputError, match="none of the model's genes"):
         predict_samples(FIRST_MODEL, save(frame[["N1", "N2"]]))
-    monkeypatch.setattr("roughmaw.experiments.panel_predict._MOST_ABSENT", 0.5)
+    monkeypatch.setattr("roughmaw.panels.predict._MOST_ABSENT", 0.5)
     predictions = predict_samples(FIRST_MODEL, save(frame[["UP", "N1"]]))
     assert predictions["predicted"].tolist() == frame["tissue"].tolist()
     assert "lacks 1 of the panel's 2 genes: 'DOWN'" in notes.text

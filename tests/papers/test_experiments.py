@@ -8,25 +8,25 @@ import pandas as pd
 import pytest
 
 from roughmaw import InputError, smaw_distances
-from roughmaw.experiments import bacteria
-from roughmaw.experiments.bacteria_rdp import cross_validate_rdp
-from roughmaw.experiments.bacteria_times import time_classifiers
-from roughmaw.experiments.cancer import Comparison
-from roughmaw.experiments.cancer_claims import published_cells
-from roughmaw.experiments.cancer_methods import GRID
-from roughmaw.experiments.cancer_observations import observations
-from roughmaw.experiments.cancer_tables import accuracy_table, fold_times, time_table
-from roughmaw.experiments.claims import Claim
-from roughmaw.experiments.folds import shuffled_folds, stratified_folds
-from roughmaw.experiments.gsfr_search import describe_searches
-from roughmaw.experiments.reduction import reduction_curve
-from roughmaw.experiments.verdicts import judge
 from roughmaw.io import builtin_tables
 from roughmaw.io.table import Table
-from roughmaw.io.taxa import Taxa, write_labelled_set
-from roughmaw.report.bacteria import bacteria_section
-from roughmaw.report.cancer import cancer_section
-from roughmaw.report.claims import claims_section
+from roughmaw.papers.bacteria import protocol as bacteria
+from roughmaw.papers.bacteria.rdp import cross_validate_rdp
+from roughmaw.papers.bacteria.reduction_cost import reduction_curve
+from roughmaw.papers.bacteria.section import bacteria_section
+from roughmaw.papers.bacteria.taxa import Taxa, write_labelled_set
+from roughmaw.papers.bacteria.times import time_classifiers
+from roughmaw.papers.cancer.claims import published_cells
+from roughmaw.papers.cancer.gsfr_search import describe_searches
+from roughmaw.papers.cancer.methods import GRID
+from roughmaw.papers.cancer.observations import observations
+from roughmaw.papers.cancer.protocol import Comparison
+from roughmaw.papers.cancer.section import cancer_section
+from roughmaw.papers.cancer.tables import accuracy_table, fold_times, time_table
+from roughmaw.papers.claims import Claim
+from roughmaw.papers.section import claims_section
+from roughmaw.papers.verdicts import judge
+from roughmaw.validation.folds import shuffled_folds, stratified_folds
 
 SEARCH = {"folds": 2, "seed": 1, "max_scored_rows": 20, "gsfr": {"generations": 2}}
 

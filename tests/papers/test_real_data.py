@@ -9,17 +9,17 @@ import pandas as pd
 import pytest
 
 from roughmaw import GSFRSelector, smaw_distances
-from roughmaw.experiments import bacteria
-from roughmaw.experiments.cancer import Comparison
-from roughmaw.experiments.folds import shuffled_folds
-from roughmaw.experiments.reduction import reduction_curve
-from roughmaw.io.builtin_sequences import load_rdp3000
 from roughmaw.io.builtin_tables import load_table
+from roughmaw.io.references.builtin import load_rdp3000
 from roughmaw.io.table import Table
-from roughmaw.io.taxa import Taxa, write_labelled_set
+from roughmaw.papers.bacteria import protocol as bacteria
+from roughmaw.papers.bacteria.reduction_cost import reduction_curve
+from roughmaw.papers.bacteria.taxa import Taxa, write_labelled_set
+from roughmaw.papers.cancer.protocol import Comparison
 from roughmaw.selection.cfs import CFSSelector
 from roughmaw.selection.consistency import ConsistencySelector
 from roughmaw.selection.stratify import weka_folds
+from roughmaw.validation.folds import shuffled_folds
 
 pytestmark = pytest.mark.slow
 

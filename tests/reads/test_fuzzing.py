@@ -7,11 +7,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from roughmaw.errors import InputError
-from roughmaw.io.counts import read_features
-from roughmaw.io.references import read_reference
-from roughmaw.io.sequences import read_sequences
-from roughmaw.taxonomy.classify import classify_sequences
-from roughmaw.taxonomy.levels import LEVELS, levels_of
+from roughmaw.io.reads.counts import read_features
+from roughmaw.io.reads.sequences import read_sequences
+from roughmaw.io.references.reader import read_reference
+from roughmaw.reads.classify import classify_sequences
+from roughmaw.reads.levels import LEVELS, levels_of
 from roughmaw.words.strands import reverse_complement
 
 

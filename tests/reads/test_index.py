@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 
 from roughmaw.io.array_file import load_arrays, save_arrays
-from roughmaw.io.lineages import RANKS
-from roughmaw.taxonomy import calibration, simulation
-from roughmaw.taxonomy.classify import classify_sequences
-from roughmaw.taxonomy.index import Index
-from roughmaw.taxonomy.levels import GENUS, taxon_ranges
-from roughmaw.taxonomy.network import Network
+from roughmaw.io.references.lineages import RANKS
+from roughmaw.reads.classify import classify_sequences
+from roughmaw.reads.confidence import calibration
+from roughmaw.reads.confidence import practice as simulation
+from roughmaw.reads.confidence.network import Network
+from roughmaw.reads.index import Index
+from roughmaw.reads.levels import GENUS, taxon_ranges
 from roughmaw.words.alphabet import encode
 
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from roughmaw.io.lineages import RANKS, LabelledSequences
-from roughmaw.io.references import read_reference
-from roughmaw.taxonomy import calibration
-from roughmaw.taxonomy.classify import classify_sequences
-from roughmaw.taxonomy.index import Index
+from roughmaw.io.references.lineages import RANKS, LabelledSequences
+from roughmaw.io.references.reader import read_reference
+from roughmaw.reads.classify import classify_sequences
+from roughmaw.reads.confidence import calibration
+from roughmaw.reads.index import Index
 from roughmaw.words.strands import reverse_complement
 
 NAMES = ("Bacteria", "Bacillota", "Bacilli", "Bacillales", "Bacillaceae", "Bacillus")

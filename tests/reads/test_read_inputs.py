@@ -7,9 +7,9 @@ import lzma
 import pytest
 
 from read_files import artifact, fasta, fastq, genera, other_strand, random_dna, trace
-from roughmaw.io.samples import one_sample
-from roughmaw.taxonomy import classify as calling
-from roughmaw.taxonomy import table
+from roughmaw.io.reads.samples import one_sample
+from roughmaw.reads import classify as calling
+from roughmaw.reads import table
 from roughmaw.words.strands import without_dark_tail
 
 SAVED_AS = {

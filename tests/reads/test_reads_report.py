@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 from roughmaw.errors import InputError
-from roughmaw.report.reads import reads_section
-from roughmaw.taxonomy.abundance import Abundances
+from roughmaw.reads.abundance import Abundances
+from roughmaw.reads.section import reads_section
 
 RANKS = ("domain", "family", "genus")
 GUT = {

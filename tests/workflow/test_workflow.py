@@ -89,7 +89,7 @@ def checkout(tmp_path_factory):
             "classifiers/rdp.py",
             {"bacteria_rdp", "bacteria_times", "bacteria_table", "bacteria_section", *REPORTING},
         ),
-        ("report/cancer_figures.py", {"cancer_section", "report", "all"}),
+        ("papers/cancer/figures.py", {"cancer_section", "report", "all"}),
         ("report/templates/page.css", {"panel_select", "report", "all"}),
     ],
 )

@@ -18,6 +18,6 @@ rule benchmark_reads:
     params:
         seed=config["seed"],
         programs=list(filter(shutil.which, ["vsearch", "rdp_classifier", "kraken2", "Rscript"])),
-        code=code("benchmark_reads.py", package=["taxonomy/*.bin"]),
+        code=code("benchmark_reads.py", package=["reads/confidence/*.bin"]),
     script:
         "../scripts/benchmark_reads.py"

@@ -1,7 +1,7 @@
 # Which data sets this run has: the built-in ones within reach, and users' own.
 
 from roughmaw.io.download import unreachable
-from roughmaw.io.panel_files import split_labels
+from roughmaw.io.label_argument import split_labels
 from roughmaw.io.registry import registry
 from roughmaw.runs.inputs import check_labels
 

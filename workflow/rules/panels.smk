@@ -1,6 +1,6 @@
 # Gene panels from users' own tables.
 
-from roughmaw.io.panel_files import FIGURES, MODEL_FILE, PAGE, TABLES
+from roughmaw.panels.files import FIGURES, MODEL_FILE, PAGE, TABLES
 
 PANELS = config["panels"]
 PANEL_TABLES = {name: users_files(entry["table"]) for name, entry in PANELS.items()}

@@ -37,7 +37,9 @@ rule reads_index:
     params:
         built_in=READS["reference"] if IS_BUILT_IN_REFERENCE else None,
         content=content_of(reference_files),
-        code=code("reads_index.py", also=["resources/registry.toml"], package=["taxonomy/*.bin"]),
+        code=code(
+            "reads_index.py", also=["resources/registry.toml"], package=["reads/confidence/*.bin"]
+        ),
     script:
         "../scripts/reads_index.py"
 

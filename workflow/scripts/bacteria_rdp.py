@@ -1,10 +1,10 @@
 from roughmaw.errors import logged_to
-from roughmaw.experiments.bacteria import labelled
-from roughmaw.experiments.bacteria_rdp import cross_validate_rdp
-from roughmaw.experiments.folds import shuffled_folds
-from roughmaw.io.sequences import read_sequences
-from roughmaw.io.taxa import Taxa
+from roughmaw.io.reads.sequences import read_sequences
 from roughmaw.io.tsv import write_tsv
+from roughmaw.papers.bacteria.protocol import labelled
+from roughmaw.papers.bacteria.rdp import cross_validate_rdp
+from roughmaw.papers.bacteria.taxa import Taxa
+from roughmaw.validation.folds import shuffled_folds
 
 with logged_to(snakemake.log[0]):
     taxa = Taxa.load(snakemake.input.taxa)

@@ -1,9 +1,9 @@
 from roughmaw.errors import logged_to
-from roughmaw.experiments.folds import shuffled_folds
-from roughmaw.experiments.reduction import reduction_curve
 from roughmaw.io.matrix import read_strips
-from roughmaw.io.taxa import Taxa
 from roughmaw.io.tsv import write_tsv
+from roughmaw.papers.bacteria.reduction_cost import reduction_curve
+from roughmaw.papers.bacteria.taxa import Taxa
+from roughmaw.validation.folds import shuffled_folds
 
 with logged_to(snakemake.log[0]):
     taxa = Taxa.load(snakemake.input.taxa)

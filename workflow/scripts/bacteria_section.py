@@ -1,8 +1,8 @@
 from roughmaw.errors import logged_to
 from roughmaw.io.matrix import read_strips
-from roughmaw.io.taxa import Taxa
 from roughmaw.io.tsv import read_tsv
-from roughmaw.report.bacteria import bacteria_section
+from roughmaw.papers.bacteria.section import bacteria_section
+from roughmaw.papers.bacteria.taxa import Taxa
 
 with logged_to(snakemake.log[0]):
     bacteria_section(

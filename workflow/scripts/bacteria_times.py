@@ -1,9 +1,9 @@
 from roughmaw.errors import logged_to
-from roughmaw.experiments.bacteria_times import time_classifiers
-from roughmaw.experiments.folds import shuffled_folds
-from roughmaw.io.sequences import read_sequences
-from roughmaw.io.taxa import Taxa
+from roughmaw.io.reads.sequences import read_sequences
 from roughmaw.io.tsv import write_tsv
+from roughmaw.papers.bacteria.taxa import Taxa
+from roughmaw.papers.bacteria.times import time_classifiers
+from roughmaw.validation.folds import shuffled_folds
 
 with logged_to(snakemake.log[0]):
     taxa = Taxa.load(snakemake.input.taxa)

@@ -1,9 +1,9 @@
 from roughmaw.errors import logged_to
-from roughmaw.experiments.bacteria import cross_validate, knn, labelled, pnn
-from roughmaw.experiments.folds import shuffled_folds
 from roughmaw.io.matrix import read_strips
-from roughmaw.io.taxa import Taxa
 from roughmaw.io.tsv import write_tsv
+from roughmaw.papers.bacteria.protocol import cross_validate, knn, labelled, pnn
+from roughmaw.papers.bacteria.taxa import Taxa
+from roughmaw.validation.folds import shuffled_folds
 
 with logged_to(snakemake.log[0]):
     taxa = Taxa.load(snakemake.input.taxa)

@@ -1,7 +1,7 @@
 from roughmaw.benchmarks.measure import write_comparisons
 from roughmaw.benchmarks.reads import benchmark_reads
 from roughmaw.errors import logged_to
-from roughmaw.io.references import read_reference
+from roughmaw.io.references.reader import read_reference
 from roughmaw.io.tsv import write_tsv
 
 with logged_to(snakemake.log[0]):

@@ -4,7 +4,7 @@ from tempfile import TemporaryDirectory
 from roughmaw.benchmarks.measure import write_comparisons
 from roughmaw.benchmarks.scale import Scale
 from roughmaw.errors import logged_to
-from roughmaw.io.references import read_reference
+from roughmaw.io.references.reader import read_reference
 
 with logged_to(snakemake.log[0]), TemporaryDirectory() as folder:
     scale = Scale(read_reference("rdp19"), Path(folder), snakemake.threads)

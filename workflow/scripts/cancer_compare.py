@@ -1,8 +1,8 @@
 from roughmaw.errors import logged_to
-from roughmaw.experiments.cancer import Comparison
-from roughmaw.experiments.cancer_tables import fold_times
 from roughmaw.io.table import Table
 from roughmaw.io.tsv import write_tsv
+from roughmaw.papers.cancer.protocol import Comparison
+from roughmaw.papers.cancer.tables import fold_times
 
 with logged_to(snakemake.log[0]):
     comparison = Comparison(**snakemake.params.search)

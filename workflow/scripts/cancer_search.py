@@ -1,7 +1,7 @@
 from roughmaw.errors import logged_to
-from roughmaw.experiments.gsfr_search import describe_searches
 from roughmaw.io.table import Table
 from roughmaw.io.tsv import write_tsv
+from roughmaw.papers.cancer.gsfr_search import describe_searches
 
 with logged_to(snakemake.log[0]):
     tables = zip(snakemake.params.datasets, map(Table.load, snakemake.input), strict=True)

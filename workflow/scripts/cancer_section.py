@@ -1,6 +1,6 @@
 from roughmaw.errors import logged_to
 from roughmaw.io.tsv import read_tsv
-from roughmaw.report.cancer import cancer_section
+from roughmaw.papers.cancer.section import cancer_section
 
 with logged_to(snakemake.log[0]):
     tables = {

@@ -1,6 +1,6 @@
 from roughmaw.errors import logged_to
-from roughmaw.experiments.cancer_tables import accuracy_table, time_table
 from roughmaw.io.tsv import read_tsv, write_tsv
+from roughmaw.papers.cancer.tables import accuracy_table, time_table
 
 with logged_to(snakemake.log[0]):
     names = dict.fromkeys(["dataset", "truth", "predicted"], str)

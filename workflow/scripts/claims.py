@@ -1,9 +1,9 @@
 import pandas as pd
 
 from roughmaw.errors import logged_to
-from roughmaw.experiments.verdicts import judge
 from roughmaw.io.tsv import read_tsv, write_tsv
-from roughmaw.report.claims import claims_section
+from roughmaw.papers.section import claims_section
+from roughmaw.papers.verdicts import judge
 
 with logged_to(snakemake.log[0]):
     tables = {

@@ -1,6 +1,6 @@
 from roughmaw.errors import logged_to
 from roughmaw.io.matrix import write_strips
-from roughmaw.io.sequences import read_sequences
+from roughmaw.io.reads.sequences import read_sequences
 from roughmaw.words.qgrams import euclidean_strips, qgram_counts
 
 with logged_to(snakemake.log[0]):

@@ -1,5 +1,5 @@
 from roughmaw.errors import logged_to
-from roughmaw.experiments.panel_predict import write_predictions
+from roughmaw.panels.predict import write_predictions
 
 with logged_to(snakemake.log[0]):
     write_predictions(snakemake.input.model, snakemake.input.table, snakemake.output[0])

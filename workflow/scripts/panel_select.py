@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from roughmaw.errors import logged_to
-from roughmaw.report.panel_folder import select_panel
+from roughmaw.panels.select import select_panel
 
 with logged_to(snakemake.log[0]):
     select_panel(

@@ -1,7 +1,7 @@
 from roughmaw.errors import logged_to
-from roughmaw.io.references import read_reference
-from roughmaw.io.taxa import write_labelled_set
-from roughmaw.taxonomy.reduction import check_size
+from roughmaw.io.references.reader import read_reference
+from roughmaw.papers.bacteria.reduction import check_size
+from roughmaw.papers.bacteria.taxa import write_labelled_set
 
 with logged_to(snakemake.log[0]):
     own = read_reference(*snakemake.input)

@@ -1,6 +1,6 @@
 from roughmaw.errors import logged_to
-from roughmaw.taxonomy.abundance import Abundances
-from roughmaw.taxonomy.table import join_parts
+from roughmaw.reads.abundance import Abundances
+from roughmaw.reads.table import join_parts
 
 with logged_to(snakemake.log[0]):
     join_parts(snakemake.input.batches, snakemake.output.taxonomy)

@@ -2,8 +2,8 @@ from pathlib import Path
 
 from roughmaw.errors import InputError, logged_to
 from roughmaw.io.files import Drafts
-from roughmaw.taxonomy.abundance import Abundances
-from roughmaw.taxonomy.rank_tables import write_rank_tables
+from roughmaw.reads.abundance import Abundances
+from roughmaw.reads.rank_tables import write_rank_tables
 
 with logged_to(snakemake.log[0]), Drafts() as drafts:
     abundances = Abundances.load(*snakemake.input)

@@ -1,5 +1,5 @@
 from roughmaw.errors import logged_to
-from roughmaw.taxonomy.index import open_index
+from roughmaw.reads.index import open_index
 
 with logged_to(snakemake.log[0]):
     source, *table = filter(None, [snakemake.params.built_in, *snakemake.input])

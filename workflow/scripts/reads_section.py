@@ -1,6 +1,6 @@
 from roughmaw.errors import logged_to
-from roughmaw.report.reads import reads_section
-from roughmaw.taxonomy.abundance import Abundances
+from roughmaw.reads.abundance import Abundances
+from roughmaw.reads.section import reads_section
 
 with logged_to(snakemake.log[0]):
     reads_section(

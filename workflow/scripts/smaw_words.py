@@ -2,7 +2,7 @@ import numpy as np
 
 from roughmaw.errors import logged_to
 from roughmaw.io.files import atomic_path
-from roughmaw.io.sequences import read_sequences
+from roughmaw.io.reads.sequences import read_sequences
 from roughmaw.words.smaw import SmawIndex
 
 with logged_to(snakemake.log[0]):

@@ -9,11 +9,11 @@ from threadpoolctl import threadpool_limits
 
 from roughmaw.benchmarks.panel_peers import HAS_FRFS, PEERS
 from roughmaw.errors import logger
-from roughmaw.experiments.panel_nested import REPEATS, held_out_masks, linear_svm
 from roughmaw.io.table import Table
-from roughmaw.selection.panel_model import Panel, choose_genes
-from roughmaw.selection.panel_ranks import GeneOrder
-from roughmaw.selection.panel_search import DEFAULT_SEARCH, SEARCHES
+from roughmaw.panels.evaluation.nested import REPEATS, held_out_masks, linear_svm
+from roughmaw.panels.genes.ranks import GeneOrder
+from roughmaw.panels.genes.searches import DEFAULT_SEARCH, SEARCHES
+from roughmaw.panels.model import Panel, choose_genes
 
 _METHOD = ["protocol", "selector", "classifier"]
 

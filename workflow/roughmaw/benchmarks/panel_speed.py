@@ -10,7 +10,7 @@ from roughmaw.benchmarks.panel_peers import HAS_FRFS, frfs
 from roughmaw.io.builtin_tables import load_table
 from roughmaw.io.files import PathLike, atomic_path
 from roughmaw.io.table import Table
-from roughmaw.selection.panel import PanelClassifier
+from roughmaw.panels.estimator import PanelClassifier
 
 
 def time_fit(table: Table, dataset: str) -> Comparison:

@@ -21,13 +21,13 @@ from roughmaw.benchmarks.reads_holdout import (
 )
 from roughmaw.benchmarks.reads_peers import PEERS, Dada2, Kraken, Peer, Rdp, Sintax
 from roughmaw.errors import logger
-from roughmaw.io.lineages import LabelledSequences, Lineage
-from roughmaw.io.sequences import Record, write_fasta
-from roughmaw.taxonomy.antidictionary import pack, words_present
-from roughmaw.taxonomy.calibration import calibrate, gold_calibration
-from roughmaw.taxonomy.classify import DEFAULT_CONFIDENCE, classify_sequences
-from roughmaw.taxonomy.copies import distinct_sequences
-from roughmaw.taxonomy.index import Index
+from roughmaw.io.reads.sequences import Record, write_fasta
+from roughmaw.io.references.lineages import LabelledSequences, Lineage
+from roughmaw.reads.classify import DEFAULT_CONFIDENCE, classify_sequences
+from roughmaw.reads.confidence.calibration import calibrate, gold_calibration
+from roughmaw.reads.copies import distinct_sequences
+from roughmaw.reads.index import Index
+from roughmaw.reads.search.absent_words import pack, words_present
 from roughmaw.words.alphabet import encode
 
 _TIMED_KINDS = {"v4": "V4", "full": "full-length"}

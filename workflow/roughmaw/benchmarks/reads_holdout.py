@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roughmaw.io.lineages import LabelledSequences, Lineage
+from roughmaw.io.references.lineages import LabelledSequences, Lineage
 from roughmaw.words.strands import reverse_complement
 
 _NOVEL_GENERA, _LARGEST_NOVEL_GENUS, _HELD_OUT = 0.04, 30, 0.08

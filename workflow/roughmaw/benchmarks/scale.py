@@ -14,9 +14,9 @@ import pandas as pd
 from roughmaw.benchmarks.measure import ROUGHMAW, Comparison, time_command
 from roughmaw.benchmarks.panel_speed import time_select
 from roughmaw.benchmarks.reads_holdout import as_read, with_errors
-from roughmaw.io.lineages import LabelledSequences
-from roughmaw.io.reference_fasta import write_reference
-from roughmaw.io.sequences import Record, write_fasta
+from roughmaw.io.reads.sequences import Record, write_fasta
+from roughmaw.io.references.lineages import LabelledSequences
+from roughmaw.io.references.writer import write_reference
 
 
 @dataclass

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import xlogy
 
 from roughmaw.classifiers.base import Floats
-from roughmaw.compute import kernel
+from roughmaw.compute.kernels import kernel
 
 _SAME_GAIN = 1e-6
 

@@ -11,7 +11,7 @@ from sklearn.utils import check_scalar
 from roughmaw.classifiers.base import Floats, check_queries, check_training, inverse_or_zero
 from roughmaw.classifiers.neighbours import nearest
 from roughmaw.classifiers.similarity import as_columns, dissimilarity_sums
-from roughmaw.compute import spans
+from roughmaw.compute.threads import spans
 
 _QUERIES_AT_ONCE = 512
 _MOST, _SOME = (0.2, 1.0), (0.1, 0.6)

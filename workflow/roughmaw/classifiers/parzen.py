@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from roughmaw.compute import kernel
+from roughmaw.compute.kernels import kernel
 
 _NEGLIGIBLE = 40.0  # exp(−40) is lost when added to 1
 

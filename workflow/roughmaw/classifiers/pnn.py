@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from roughmaw.classifiers.base import check_queries, check_training, number_classes
 from roughmaw.classifiers.parzen import Members, log_scores
-from roughmaw.compute import spans
+from roughmaw.compute.threads import spans
 from roughmaw.words.alphabet import Ambiguous
 from roughmaw.words.smaw import SmawIndex
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from roughmaw.compute import kernel
+from roughmaw.compute.kernels import kernel
 from roughmaw.words.qgrams import qgram_counts
 
 _WORD_LENGTH = 8

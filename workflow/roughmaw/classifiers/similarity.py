@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roughmaw.classifiers.base import Floats
-from roughmaw.compute import kernel
+from roughmaw.compute.kernels import kernel
 
 _VECTOR = 32
 _STEP = 4  # features added to a sum between loading and storing it

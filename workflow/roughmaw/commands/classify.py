@@ -46,7 +46,7 @@ def classify(reads: tuple[Path, ...], output: Path, **options: Any) -> None:
     if not reads and not options["counts"]:
         raise click.UsageError("Missing argument 'READS...'.")
     from roughmaw.errors import logger
-    from roughmaw.taxonomy.files import classify_files, counts_folder
+    from roughmaw.reads.job import classify_files, counts_folder
 
     classify_files(reads, output, **options)
     logger.info("Wrote %s, and a count table for each rank in %s", output, counts_folder(output))

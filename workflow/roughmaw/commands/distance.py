@@ -17,7 +17,7 @@ def distance(
     """Write the sMAW distances of all pairs of SEQUENCES."""
     from roughmaw.io.matrix import check_matrix_path, is_matrix, write_matrix
     from roughmaw.io.outputs import check_output
-    from roughmaw.io.sequences import read_sequences
+    from roughmaw.io.reads.sequences import read_sequences
     from roughmaw.words.smaw import SmawIndex, within_limits
 
     check_matrix_path(output)

@@ -18,7 +18,7 @@ def index(reference: str, taxonomy: Path | None, output: Path, threads: int) -> 
     from roughmaw.errors import logger
     from roughmaw.io.array_file import is_array_file
     from roughmaw.io.outputs import check_output
-    from roughmaw.taxonomy.index import open_index
+    from roughmaw.reads.index import open_index
 
     check_output(output, is_array_file, [reference, taxonomy])
     built = open_index(reference, taxonomy, threads)

@@ -17,10 +17,10 @@ def maws(
     sequences: Path, output: Path, ambiguous: Literal["break", "letter"], threads: int
 ) -> None:
     """List the minimal absent words of each of SEQUENCES."""
-    from roughmaw.compute import thread_map
+    from roughmaw.compute.threads import thread_map
     from roughmaw.io.files import atomic_path
     from roughmaw.io.outputs import begins_like, check_output
-    from roughmaw.io.sequences import Record, read_sequences
+    from roughmaw.io.reads.sequences import Record, read_sequences
     from roughmaw.io.tsv import tsv_field
     from roughmaw.progress import progress
     from roughmaw.words.spelling import spell_maws

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from roughmaw.compute import available_threads
+from roughmaw.compute.threads import available_threads
 
 input_file = click.Path(exists=True, dir_okay=False, path_type=Path)
 

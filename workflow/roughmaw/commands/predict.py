@@ -16,7 +16,7 @@ def predict(model: Path, table: Path, output: Path, threads: int) -> None:
     Genes are matched by name, so their order and any further genes do not matter.
     """
     from roughmaw.errors import logger
-    from roughmaw.experiments.panel_predict import write_predictions
+    from roughmaw.panels.predict import write_predictions
 
     calls = write_predictions(model, table, output)["predicted"].value_counts()
     logger.info("Predicted %s", ", ".join(f"{count} × {name}" for name, count in calls.items()))

@@ -27,10 +27,10 @@ def reduce(
     REFERENCE is a FASTA file, rdp19 or gold. Every genus keeps at least one sequence.
     """
     from roughmaw.io.outputs import begins_like, check_output
-    from roughmaw.io.reference_fasta import write_reference
-    from roughmaw.io.references import read_reference
-    from roughmaw.io.taxa import number_genera
-    from roughmaw.taxonomy.reduction import reduce_sequences
+    from roughmaw.io.references.reader import read_reference
+    from roughmaw.io.references.writer import write_reference
+    from roughmaw.papers.bacteria.reduction import reduce_sequences
+    from roughmaw.papers.bacteria.taxa import number_genera
 
     check_output(output, begins_like(_OWN_FASTA), [reference, taxonomy])
     whole = read_reference(reference, taxonomy)

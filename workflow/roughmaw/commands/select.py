@@ -41,7 +41,7 @@ def select(output: Path, **options: Any) -> None:
     TABLE is CSV, TSV, xlsx, ARFF, GCT or a GEO series matrix, with genes in rows or in columns.
     """
     from roughmaw.errors import logger
-    from roughmaw.report.panel_folder import select_panel
+    from roughmaw.panels.select import select_panel
 
     select_panel(output=output, **options)
     logger.info("Open %s", output / "report.html")

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from roughmaw.compute import kernel
+from roughmaw.compute.kernels import kernel
 
 _DECIMALS = 6
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from roughmaw.compute import spans
+from roughmaw.compute.threads import spans
 from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike, atomic_path
 from roughmaw.io.outputs import begins_like

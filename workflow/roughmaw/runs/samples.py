@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from roughmaw.io.folders import expand_folders
+from roughmaw.io.reads.folders import expand_folders
 
 # A file or a folder, a list of them, or a count table with or without a FASTA file of its ASVs.
 Entry = str | list[str] | dict[str, str]

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roughmaw.classifiers.base import Floats, inverse_or_zero
-from roughmaw.compute import kernel
+from roughmaw.compute.kernels import kernel
 
 
 class Dependency:

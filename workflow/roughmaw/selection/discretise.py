@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from roughmaw.classifiers.base import Floats
 from roughmaw.classifiers.cuts import mdl_bins, n_log_n, sort_features
-from roughmaw.compute import kernel
+from roughmaw.compute.kernels import kernel
 
 
 class Discretised:

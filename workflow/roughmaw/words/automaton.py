@@ -8,7 +8,7 @@ Mignosi and Restivo 1998, "Automata and forbidden words").
 import numpy as np
 from numpy.typing import NDArray
 
-from roughmaw.compute import kernel
+from roughmaw.compute.kernels import kernel
 
 LONGEST_PACKED = 20  # three bits a letter and a leading 1 fit an int64
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roughmaw.compute import thread_map
+from roughmaw.compute.threads import thread_map
 from roughmaw.errors import InputError
 from roughmaw.words.alphabet import LETTERS, Ambiguous, encode
 from roughmaw.words.automaton import LONGEST_PACKED, list_maws

@@ -7,8 +7,8 @@ All sums are integers, so their order, and with it threads and shards, cannot ch
 import numpy as np
 from numpy.typing import NDArray
 
-from roughmaw.compute import kernel
-from roughmaw.words.bits import popcount
+from roughmaw.compute.bits import popcount
+from roughmaw.compute.kernels import kernel
 
 TILE = 64  # sequences whose bits are interleaved, so that one vector holds several of them
 LANES = 4  # bit words compared in one step; they hold words of one length

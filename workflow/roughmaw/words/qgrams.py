@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from roughmaw.compute import spans
+from roughmaw.compute.threads import spans
 from roughmaw.words.alphabet import BREAK, encode
 
 _BATCH = 256

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from roughmaw.compute import spans, thread_map
+from roughmaw.compute.threads import spans, thread_map
 from roughmaw.errors import InputError
 from roughmaw.progress import progress
 from roughmaw.words.alphabet import Ambiguous

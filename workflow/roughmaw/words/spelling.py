@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from roughmaw.compute import kernel
+from roughmaw.compute.kernels import kernel
 from roughmaw.errors import InputError
 from roughmaw.words.alphabet import LETTERS, Ambiguous, encode
 from roughmaw.words.automaton import list_maws

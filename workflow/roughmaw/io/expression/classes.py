@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from roughmaw.errors import InputError, logger
-from roughmaw.io.decimal_marks import MISSING
+from roughmaw.io.expression.decimal_marks import MISSING
 from roughmaw.io.grid import fold, listing
 
 MOST_SAMPLES = 10_000

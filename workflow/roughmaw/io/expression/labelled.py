@@ -14,7 +14,7 @@ from roughmaw.io.expression.layout import read_layouts
 from roughmaw.io.expression.samples import find_samples, note_passed_over
 from roughmaw.io.files import PathLike
 from roughmaw.io.grid import fold, listing
-from roughmaw.io.panel_files import split_labels
+from roughmaw.io.label_argument import split_labels
 
 
 class LabelledTable(NamedTuple):

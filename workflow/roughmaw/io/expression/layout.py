@@ -13,11 +13,11 @@ import numpy as np
 
 from roughmaw.errors import InputError
 from roughmaw.io.expression.formats import open_table
+from roughmaw.io.expression.number_grid import NumberGrid, read_number_grid
 from roughmaw.io.expression.row_names import gene_name_columns, sample_id_columns
 from roughmaw.io.expression.vocabulary import is_clinical, is_identifier
 from roughmaw.io.files import PathLike
 from roughmaw.io.grid import fold, listing
-from roughmaw.io.number_grid import NumberGrid, read_number_grid
 
 
 @dataclass(frozen=True)

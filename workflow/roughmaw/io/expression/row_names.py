@@ -5,9 +5,9 @@ from collections.abc import Collection
 
 import numpy as np
 
+from roughmaw.io.expression.number_grid import LEADING_NUMBERS, NumberGrid
 from roughmaw.io.expression.vocabulary import PERSON, ROW_NUMBER, SAMPLE_ID, is_identifier
 from roughmaw.io.grid import fold
-from roughmaw.io.number_grid import LEADING_NUMBERS, NumberGrid
 
 _LONGEST_CHANCE_RISE = 7  # 8 measurements are in rising order once in 40,320 times
 _SERIAL_NUMBER = re.compile(r"\d{4,}")  # shorter ones may be ages or doses

@@ -1,1 +1,0 @@
-"""Folds, metrics, the two papers' protocols and their claims."""

@@ -1,0 +1,1 @@
+"""Files of reads: sequences, samples, mates and count tables."""

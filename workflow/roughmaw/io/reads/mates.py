@@ -1,0 +1,119 @@
+"""Paired reads, in two files or interleaved in one: telling them from single reads, and reading."""
+
+import re
+from collections.abc import Iterator
+from itertools import compress, islice, pairwise, starmap, zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from roughmaw.errors import InputError
+from roughmaw.io.reads.sequences import Record, read_sequences
+
+_FIRST_READS = 200  # by which a file is judged; filtering one mate alone leaves some in common
+_LONGEST_MATE = 700  # no paired platform reads further
+_PRIMER = 16  # bases at the start, which the reads of one primer share
+_MOSTLY = 0.8
+_MATE_SUFFIX = re.compile(r"/[12]$")
+_MATE_NUMBER = re.compile(r"\S+/([12])(?!\S)|\S+ ([12]):[YN]:")
+_READ_ID_SUFFIX = re.compile(r"(?<=\.\d)(\d*)\.[12]$")  # from fastq-dump --readids
+
+
+class Lane(NamedTuple):
+    """Reads that are read together: a file of single or interleaved reads, or R1 and R2."""
+
+    files: tuple[Path, ...]
+    is_interleaved: bool = False
+
+    @property
+    def is_paired(self) -> bool:
+        return self.is_interleaved or len(self.files) == 2
+
+
+def read_lane(lane: Lane) -> Iterator[tuple[Record, ...]]:
+    """Each read alone, or with its mate."""
+    streams = [read_sequences(file, may_be_empty=True) for file in lane.files]
+    if not lane.is_paired:
+        yield from zip(*streams, strict=True)
+        return
+    pairs = zip_longest(streams[0], streams[-1])
+    for number, (first, second) in enumerate(pairs, start=1):
+        if first is None or second is None or not _same_read(first.id, second.id):
+            raise _out_of_step(lane, number, first, second)
+        yield first, second
+
+
+def pair_id(read_id: str) -> str:
+    return _MATE_SUFFIX.sub("", read_id) or read_id
+
+
+def first_reads(path: Path) -> list[Record]:
+    return list(islice(read_sequences(path, may_be_empty=True), _FIRST_READS))
+
+
+def share_reads(first: list[Record], second: list[Record]) -> bool:
+    """Whether the two have different sequences under common ids, as mates do."""
+    mate_of = {_fragment(read.id): read for read in second}
+    common = [(read, mate) for read in first if (mate := mate_of.get(_fragment(read.id)))]
+    return any(read.sequence != mate.sequence for read, mate in common)
+
+
+def cannot_be_mates(first: list[Record], second: list[Record]) -> bool:
+    """Whether both are the same mate by their headers or primers, or unrelated long reads."""
+    if not first or not second:
+        return False
+    alike = [_start_alike(*reads) for reads in zip(first, second, strict=False)]
+    is_long = any(len(read.sequence) > _LONGEST_MATE for read in (*first, *second))
+    return (
+        {_mate_number(read) for read in (*first, *second)} in ({1}, {2})
+        or sum(alike) > _MOSTLY * len(alike)
+        or (is_long and not share_reads(first, second))
+    )
+
+
+def are_numbered_as_mates(first: Record, second: Record) -> bool:
+    return (_mate_number(first), _mate_number(second)) == (1, 2)
+
+
+def is_interleaved(reads: list[Record]) -> bool:
+    """Mates follow each other, numbered in their headers or else all in twos."""
+    follows = [
+        _same_read(one.id, other.id) and one.sequence != other.sequence
+        for one, other in pairwise(reads)
+    ]
+    if any(starmap(are_numbered_as_mates, compress(pairwise(reads), follows))):
+        return True
+    is_in_twos = len(follows) > 2 and all(follows[::2]) and not any(follows[1::2])
+    return is_in_twos and reads[0].quality is not None
+
+
+def _start_alike(one: Record, other: Record) -> bool:
+    starts = zip(one.sequence[:_PRIMER], other.sequence[:_PRIMER], strict=False)
+    return sum(ours == theirs != ord("N") for ours, theirs in starts) > _MOSTLY * _PRIMER
+
+
+def _mate_number(read: Record) -> int | None:
+    return int(match[1] or match[2]) if (match := _MATE_NUMBER.match(read.header)) else None
+
+
+def _fragment(read_id: str) -> str:
+    return _READ_ID_SUFFIX.sub(r"\1", pair_id(read_id))
+
+
+def _same_read(one: str, other: str) -> bool:
+    return one == other or _fragment(one) == _fragment(other)
+
+
+def _out_of_step(
+    lane: Lane, number: int, first: Record | None, second: Record | None
+) -> InputError:
+    files = " and ".join(map(str, lane.files))
+    if first and second:
+        fault = f"pair {number:,} is {first.id!r} with {second.id!r}"
+    elif lane.is_interleaved:
+        fault = "the last read has no mate"
+    else:
+        fault = f"{lane.files[first is not None]} ends after {number - 1:,} reads"
+    return InputError(
+        f"the mates in {files} are out of step: {fault}. Trim and filter mates together or, "
+        "if these are no pairs, give them as single reads"
+    )

@@ -1,0 +1,1 @@
+"""Reference sequences and their lineages."""

@@ -1,0 +1,1 @@
+"""Small panels of genes: selecting them, and predicting with them."""

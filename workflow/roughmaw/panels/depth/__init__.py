@@ -1,0 +1,1 @@
+"""Keeping sequencing depth out of a panel."""

@@ -1,0 +1,1 @@
+"""What a panel is worth on samples that it has not seen."""

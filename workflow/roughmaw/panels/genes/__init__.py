@@ -1,0 +1,1 @@
+"""Choosing the genes: ranks, a screen, a fuzzy-rough fitness and its searches."""

@@ -1,0 +1,1 @@
+"""The bacteria paper: 16S genes classified by minimal absent words."""

@@ -1,0 +1,1 @@
+"""The cancer paper: genetic fuzzy-rough feature selection."""

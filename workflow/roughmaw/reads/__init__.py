@@ -1,0 +1,1 @@
+"""Taxonomic assignment of 16S reads."""

@@ -1,0 +1,107 @@
+"""A reference made ready for classifying reads, and its file."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roughmaw.errors import InputError, logger
+from roughmaw.io.array_file import DamagedFileError, is_array_file, load_arrays, save_arrays
+from roughmaw.io.files import PathLike
+from roughmaw.io.references.lineages import LabelledSequences, Lineage
+from roughmaw.io.references.reader import read_reference
+from roughmaw.reads.confidence.calibration import calibrate, can_calibrate, gold_calibration
+from roughmaw.reads.confidence.network import Network
+from roughmaw.reads.copies import distinct_sequences
+from roughmaw.reads.levels import taxon_ranges
+from roughmaw.reads.search.conservation import shared_words
+from roughmaw.reads.search.library import Library
+from roughmaw.words.alphabet import encode
+
+FORMAT = 2
+
+
+@dataclass(frozen=True)
+class Index:
+    """Distinct reference sequences in the order of their lineages, and the confidence model."""
+
+    ids: list[str]
+    lineages: list[Lineage]  # each once
+    lineage_numbers: NDArray[np.int32]  # of each sequence
+    ranks: tuple[str, ...]
+    library: Library
+    network: Network
+    agreement: dict[int, list[float]]  # of the copies of each sequence that they disagree on
+
+    @classmethod
+    def build(cls, reference: LabelledSequences, threads: int | None = None) -> Self:
+        """The same reference gives the same index, whatever the number of threads."""
+        network, words = gold_calibration()
+        distinct, ranks = distinct_sequences(reference, words[0]), reference.ranks
+        lineages, sequences, ids, copies, shares = map(list, zip(*distinct, strict=True))
+        encoded, taxa = encode(sequences), taxon_ranges(lineages, ranks)
+        if can_calibrate(lineages, ranks):
+            library = Library.build(encoded, taxa, shared_words(encoded), threads, copies)
+            network = calibrate(library, encoded, lineages, threads)
+        else:
+            logger.info("The reference is small or narrow, so confidences are calibrated on gold")
+            library = Library.build(encoded, taxa, words, threads, copies)
+        number_of = {lineage: number for number, lineage in enumerate(dict.fromkeys(lineages))}
+        numbers = np.array([number_of[lineage] for lineage in lineages], np.int32)
+        agreement = {row: its for row, its in enumerate(shares) if min(its, default=1) < 1}
+        return cls(ids, list(number_of), numbers, ranks, library, network, agreement)
+
+    def save(self, path: PathLike) -> None:
+        header = {"format": FORMAT, "ranks": self.ranks, "ids": self.ids, "lineages": self.lineages}
+        header["agreement"] = list(self.agreement.items())
+        arrays = self.library._asdict() | self.network._asdict()
+        save_arrays(path, header, arrays | {"lineage_numbers": self.lineage_numbers})
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        try:
+            header, arrays = load_arrays(path)
+        except DamagedFileError:
+            raise InputError(
+                f"{path}: the index is cut short or damaged; delete it and build it again"
+            ) from None
+        if header.get("format") == 1:
+            _migrate_format_1(header, arrays)
+        elif header.get("format") != FORMAT:
+            raise InputError(
+                f"{path}: the index is from a newer release; upgrade, or build it again"
+            )
+        return cls(
+            header["ids"],
+            list(map(tuple, header["lineages"])),
+            arrays["lineage_numbers"],
+            tuple(header["ranks"]),
+            Library(*(arrays[name] for name in Library._fields)),
+            Network(*(arrays[name] for name in Network._fields)),
+            dict(header["agreement"]),
+        )
+
+
+def open_index(
+    source: PathLike,
+    taxonomy: PathLike | None = None,
+    threads: int | None = None,
+    mirror: PathLike | None = None,
+) -> Index:
+    """Load a saved index, or build one from anything that `read_reference` takes."""
+    if not is_array_file(source):
+        return Index.build(read_reference(source, taxonomy, mirror), threads)
+    if taxonomy is not None:
+        raise InputError(f"{source} is an index and has its lineages; leave out {taxonomy}")
+    return Index.load(source)
+
+
+def _migrate_format_1(header: dict[str, Any], arrays: dict[str, NDArray]) -> None:
+    """It kept no count of copies, and left the gaps in its lineages open."""
+    lineages = list(map(tuple, header["lineages"]))
+    of_each = [lineages[number] for number in arrays["lineage_numbers"]]
+    arrays["taxa"] = taxon_ranges(of_each, tuple(header["ranks"]))
+    arrays["copies"] = np.ones(len(of_each), np.int32)
+    arrays["taxa"].flags.writeable = arrays["copies"].flags.writeable = False
+    header["agreement"] = []

@@ -1,0 +1,78 @@
+"""From files of reads to the taxonomy table and the count tables, in one call."""
+
+from codecs import BOM_UTF8
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from roughmaw.errors import InputError
+from roughmaw.io.files import Drafts, PathLike, open_input
+from roughmaw.io.outputs import check_output
+from roughmaw.io.reads.file_names import ENDINGS
+from roughmaw.io.reads.mates import first_reads
+from roughmaw.io.reads.samples import find_samples
+from roughmaw.reads.abundance import Abundances
+from roughmaw.reads.classify import DEFAULT_CONFIDENCE
+from roughmaw.reads.index import Index, open_index
+from roughmaw.reads.rank_tables import check_rank_tables, write_rank_tables
+from roughmaw.reads.table import is_taxonomy_table, write_features, write_reads
+
+if TYPE_CHECKING:
+    from roughmaw.io.reads.counts import Features
+
+
+def classify_files(
+    reads: Sequence[PathLike],
+    output: PathLike,
+    reference: Index | PathLike = "rdp19",
+    *,
+    taxonomy: PathLike | None = None,
+    counts: PathLike | None = None,
+    confidence: float = DEFAULT_CONFIDENCE,
+    exclude: Sequence[str] = (),
+    paired: bool | None = None,
+    threads: int | None = None,
+) -> Abundances:
+    """What `roughmaw classify` does. The count tables go to `counts_folder(output)`."""
+    inputs = [*reads, taxonomy, counts, None if isinstance(reference, Index) else reference]
+    check_output(output, is_taxonomy_table, inputs)
+    features = _features(reads, counts)
+    samples = [] if features else find_samples(reads, paired)
+    # A wrong file is refused before the reference is indexed. An empty control is a result.
+    if samples and not sum(bool(first_reads(file)) for sample in samples for file in sample.files):
+        others = ", nor does any other file" * (len(samples) > 1)
+        raise InputError(f"{samples[0].files[0]}: it holds no sequences{others}")
+
+    index = reference if isinstance(reference, Index) else open_index(reference, taxonomy, threads)
+    earlier_tables = check_rank_tables(counts_folder(output), index.ranks, inputs)
+    with Drafts() as drafts:
+        if features:
+            abundances = write_features(index, features, drafts.of(output), confidence, threads)
+        else:
+            abundances = write_reads(index, samples, drafts.of(output), confidence, threads)
+        abundances = abundances.without(exclude)
+        write_rank_tables(abundances, counts_folder(output), drafts, earlier_tables)
+    return abundances
+
+
+def counts_folder(output: PathLike) -> Path:
+    return Path(output).with_name(f"{Path(output).stem}_counts")
+
+
+def _features(reads: Sequence[PathLike], counts: PathLike | None) -> "Features | None":
+    """The features, if a count table was given: with its FASTA, alone, or in place of reads."""
+    if counts is None and not (len(reads) == 1 and _is_table(Path(reads[0]))):
+        return None
+    if len(reads) > 1:
+        raise InputError(f"{counts} goes with one file of features, not {len(reads)}")
+    from roughmaw.io.reads.counts import read_features
+
+    return read_features(counts or reads[0], *reads)
+
+
+def _is_table(path: Path) -> bool:
+    """Whether it is neither named as sequences nor begins as they do."""
+    if path.is_dir() or ENDINGS.search(path.name):
+        return False
+    with open_input(path) as stream:
+        return stream.read(1000).removeprefix(BOM_UTF8).lstrip()[:1] not in b">@<"

@@ -1,0 +1,1 @@
+"""From a read to its nearest references: seeds, absent words, candidates and alignment."""

@@ -1,0 +1,108 @@
+"""Ranking references by how many of their minimal absent words occur in a read.
+
+A read is part of a reference exactly when it holds none of the reference's minimal absent words
+(Crochemore, Mignosi and Restivo 1998), and each difference brings in a few. Unlike the sMAW
+distance, that count needs no knowledge of the region that the read covers. Words of up to six
+letters are kept, a bit each, so a comparison is an AND and a popcount over 700 bytes.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roughmaw.compute.bits import popcount
+from roughmaw.compute.kernels import kernel
+from roughmaw.compute.prefetch import prefetch
+from roughmaw.compute.threads import spans, thread_map
+from roughmaw.words.alphabet import Encoded
+
+LONGEST = 6
+NO_REFERENCE = np.iinfo(np.int64).max
+
+# The words of k letters have the bits from _FIRST[k] on, in alphabetical order.
+_FIRST = (0, 0, 4, 20, 84, 340, 1364, 5460)
+_BITS = 88 * 64
+_HITS_PER_OVERHANGING_BASE = 0.3
+_AHEAD = 3  # references whose words are on their way from memory
+
+
+def antidictionaries(references: Encoded, threads: int | None = None) -> NDArray[np.uint64]:
+    """A row of bits for each reference: its minimal absent words of 2 to `LONGEST` letters."""
+
+    def of_span(span: tuple[int, int]) -> NDArray[np.uint64]:
+        present = words_present(
+            Encoded(references.codes, references.offsets[span[0] : span[1] + 1])
+        )
+        minimal = np.zeros_like(present)
+        for length in range(2, LONGEST + 1):
+            shorter = present[:, _FIRST[length - 1] : _FIRST[length]]
+            prefix_and_suffix = np.repeat(shorter, 4, axis=1) & np.tile(shorter, 4)
+            minimal[:, _FIRST[length] : _FIRST[length + 1]] = prefix_and_suffix
+        return pack(minimal & ~present)
+
+    pieces = spans(0, len(references.offsets) - 1, 256)
+    return np.concatenate(list(thread_map(of_span, pieces, threads)))
+
+
+def words_present(sequences: Encoded) -> NDArray[np.bool_]:
+    present = np.zeros((len(sequences.offsets) - 1, _BITS), np.bool_)
+    _mark_words(*sequences, present)
+    return present
+
+
+def pack(flags: NDArray[np.bool_]) -> NDArray[np.uint64]:
+    return np.packbits(flags, axis=1, bitorder="little").view(np.uint64)
+
+
+def rank_by_absent_words(
+    absent: NDArray[np.uint64],
+    lengths: NDArray[np.int64],
+    reads: Encoded,
+    shortlists: NDArray[np.int64],
+) -> NDArray[np.int64]:
+    """Each shortlist as sorted keys, `hits << 32 | reference`, padded with `NO_REFERENCE`."""
+    keys = np.full_like(shortlists, NO_REFERENCE)
+    _count_hits(absent, lengths, pack(words_present(reads)), reads.offsets, shortlists, keys)
+    keys.sort(axis=1)
+    return keys
+
+
+@kernel
+def _mark_words(
+    codes: NDArray[np.uint8], starts: NDArray[np.int64], present: NDArray[np.bool_]
+) -> None:
+    for row in range(len(present)):
+        sequence, flags = codes[starts[row] : starts[row + 1]], present[row]
+        word = clean = 0
+        for position in range(len(sequence)):
+            code = int(sequence[position])
+            clean = clean + 1 if code < 4 else 0
+            word = (word << 2 | code & 3) & 4**LONGEST - 1
+            for length in range(1, LONGEST + 1):
+                if clean >= length:
+                    flags[np.uint64(_FIRST[length] + (word & (1 << 2 * length) - 1))] = True
+
+
+@kernel
+def _count_hits(
+    absent: NDArray[np.uint64],
+    lengths: NDArray[np.int64],
+    present: NDArray[np.uint64],
+    starts: NDArray[np.int64],
+    shortlists: NDArray[np.int64],
+    keys: NDArray[np.int64],
+) -> None:
+    for read in range(len(shortlists)):
+        for slot in range(shortlists.shape[1]):
+            reference = shortlists[read, slot]
+            if reference < 0:
+                break
+            if slot + _AHEAD < shortlists.shape[1]:
+                for word in range(0, _BITS // 64, 8):
+                    prefetch(absent, max(shortlists[read, slot + _AHEAD], 0) * (_BITS // 64) + word)
+            hits = np.int64(0)
+            for word in range(_BITS // 64):
+                hits += np.int64(popcount(absent[reference, word] & present[read, word]))
+            # A reference that is too short for the read is not to blame for what it cannot cover.
+            overhang = max(0, starts[read + 1] - starts[read] - lengths[reference])
+            excused = min(int(_HITS_PER_OVERHANGING_BASE * overhang), int(hits) // 2)
+            keys[read, slot] = (hits - excused) << 32 | reference

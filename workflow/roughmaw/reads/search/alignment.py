@@ -1,0 +1,273 @@
+"""Aligning reads to their candidates, 64 bases at a step.
+
+Sequences are bit planes, so an XOR compares 64 bases. The aligner follows a diagonal while it
+matches, finds the next exact anchor when it stops, and closes the gap between them with Myers'
+(1999) bit-vector algorithm. The result is a set of bit tracks along the read, which makes the
+candidates of one read comparable base by base.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roughmaw.compute.bits import popcount
+from roughmaw.compute.kernels import kernel
+from roughmaw.compute.prefetch import prefetch
+from roughmaw.words.alphabet import Encoded
+
+# NumPy's integers, since numba compiles a kernel anew for each plain constant that it is passed.
+# Planes of a sequence. Bases past its end are unknown, for at least one whole block.
+_LOW, _HIGH, _UNKNOWN, CONSERVED_PLANE, COMMON_PLANE = np.arange(5)
+# Tracks of an alignment. The last two are the reference's, and filled for the first candidate.
+TRACKS = 5
+SUBSTITUTED, GAPPED, COVERED, CONSERVED, COMMON = np.arange(TRACKS)
+
+_ANCHOR = 8
+_PIECE = 56  # the longest stretch for one bit vector
+_LONG_INDEL = 24
+_LONGEST_END = 3 * _PIECE  # aligned beyond the outermost anchors
+_ZERO, _ONE, _BYTE = np.uint64(0), np.uint64(1), np.uint64(255)
+
+Planes = NDArray[np.uint64]
+
+
+def to_planes(sequences: Encoded) -> tuple[Planes, NDArray[np.int64]]:
+    """The bit planes of all sequences, and the block of 64 bases at which each starts."""
+    blocks = np.r_[0, np.cumsum(np.diff(sequences.offsets) // 64 + 2)]
+    planes = np.zeros((blocks[-1] + 1, 5), np.uint64)
+    planes[:, _UNKNOWN] = ~_ZERO
+    _fill_planes(*sequences, blocks, planes)
+    return planes, blocks
+
+
+def align(
+    planes: Planes,
+    blocks: NDArray[np.int64],
+    lengths: NDArray[np.int64],
+    reads: Encoded,
+    candidates: NDArray[np.int64],
+) -> tuple[NDArray[np.uint64], NDArray[np.int64]]:
+    """Tracks by read, candidate, track and block; and where each read starts in its first."""
+    read_planes, read_blocks = to_planes(reads)
+    read_planes.flags.writeable = False
+    width = np.diff(read_blocks).max(initial=0)
+    tracks = np.zeros((*candidates.shape, TRACKS, width), np.uint64)
+    origins = np.zeros(len(candidates), np.int64)
+    _align_all(
+        planes, blocks, lengths, read_planes, read_blocks, np.diff(reads.offsets), candidates,
+        np.full(4**_ANCHOR, -1, np.int16), np.empty((_PIECE, 2), np.uint64), tracks, origins,
+    )  # fmt: skip
+    return tracks, origins
+
+
+@kernel
+def _count(bits: np.uint64) -> int:
+    return np.int64(popcount(bits))  # type: ignore[return-value]
+
+
+@kernel
+def _fill_planes(
+    codes: NDArray[np.uint8], starts: NDArray[np.int64], blocks: NDArray[np.int64], planes: Planes
+) -> None:
+    for row in range(len(starts) - 1):
+        for first in range(starts[row], starts[row + 1], 64):
+            low = high = known = _ZERO
+            for bit in range(min(64, starts[row + 1] - first)):
+                code = np.uint64(codes[np.uint64(first + bit)])
+                low |= (code & _ONE) << np.uint64(bit)
+                high |= (code >> _ONE & _ONE) << np.uint64(bit)
+                known |= np.uint64(code < 4) << np.uint64(bit)
+            block = blocks[row] + (first - starts[row]) // 64
+            planes[block, _LOW], planes[block, _HIGH] = low & known, high & known
+            planes[block, _UNKNOWN] = ~known
+
+
+@kernel
+def _bits(planes: Planes, plane: int, position: int) -> np.uint64:
+    """The 64 bits from `position` on."""
+    block, shift = np.uint64(position >> 6), np.uint64(position & 63)
+    following = planes[block + _ONE, plane] << _ONE << np.uint64(63) - shift
+    return planes[block, plane] >> shift | following
+
+
+@kernel
+def _first(count: int) -> np.uint64:
+    return ~_ZERO >> np.uint64(64 - count) if count else _ZERO
+
+
+@kernel
+def _word(planes: Planes, position: int) -> np.uint64:
+    low, high = _bits(planes, _LOW, position), _bits(planes, _HIGH, position)
+    return low & _BYTE | (high & _BYTE) << np.uint64(_ANCHOR)
+
+
+@kernel
+def _compare(read: Planes, i: int, reference: Planes, j: int) -> tuple[np.uint64, np.uint64]:
+    """Which of the next 64 pairs of bases differ, and which hold an unknown base."""
+    low = _bits(read, _LOW, i) ^ _bits(reference, _LOW, j)
+    high = _bits(read, _HIGH, i) ^ _bits(reference, _HIGH, j)
+    unknown = _bits(read, _UNKNOWN, i) | _bits(reference, _UNKNOWN, j)
+    return (low | high) & ~unknown, unknown
+
+
+@kernel
+def _leading_matches(mismatches: np.uint64) -> int:
+    return _count(~mismatches & mismatches - _ONE) if mismatches else 64
+
+
+@kernel
+def _mark(tracks: Planes, track: int, position: int, bits: np.uint64) -> None:
+    block, shift = np.uint64(position >> 6), np.uint64(position & 63)
+    tracks[track, block] |= bits << shift
+    tracks[track, block + _ONE] |= bits >> _ONE >> np.uint64(63) - shift
+
+
+@kernel
+def _edit(
+    read: Planes, i: int, rows: int, reference: Planes, j: int, columns: int, steps: Planes
+) -> tuple[np.uint64, np.uint64]:
+    """The read's substituted and gapped bases in a cheapest alignment of two short stretches."""
+    low, high, unknown = _bits(read, _LOW, i), _bits(read, _HIGH, i), _bits(read, _UNKNOWN, i)
+    their_low, their_high = _bits(reference, _LOW, j), _bits(reference, _HIGH, j)
+    their_unknown = _bits(reference, _UNKNOWN, j)
+    mask = _first(rows)
+    up, down = mask, _ZERO
+    for column in range(columns):
+        bit = _ONE << np.uint64(column)
+        equal = (low if their_low & bit else ~low) & (high if their_high & bit else ~high)
+        equal = mask if their_unknown & bit else (equal | unknown) & mask
+        level = ((equal & up) + up ^ up | equal | down) & mask  # the diagonal step costs nothing
+        right, left = (down | ~(level | up)) << _ONE | _ONE, (up & level) << _ONE
+        up, down = (left | ~(level | right)) & mask, right & level
+        steps[column, 0] = equal | ~level  # a diagonal step is among the cheapest
+        steps[column, 1] = equal | level & up  # with that, a match; without, an insertion
+    substituted = gapped = _ZERO
+    row, column = rows - 1, columns - 1
+    while row >= 0 and column >= 0:
+        bit = _ONE << np.uint64(row)
+        diagonal, second = steps[column, 0] & bit, steps[column, 1] & bit
+        substituted |= diagonal & ~second
+        gapped |= bit & ~diagonal
+        row -= (diagonal | second) != 0
+        column -= (diagonal != 0) | (second == 0)
+    return substituted, gapped | _first(row + 1) | np.uint64(column >= 0)
+
+
+@kernel
+def _record(
+    tracks: Planes, i: int, reference: Planes, j: int, covered: np.uint64, classes: bool
+) -> None:
+    _mark(tracks, COVERED, i, covered)
+    if classes:
+        _mark(tracks, CONSERVED, i, _bits(reference, CONSERVED_PLANE, j) & covered)
+        _mark(tracks, COMMON, i, _bits(reference, COMMON_PLANE, j) & covered)
+
+
+@kernel
+def _close_gap(
+    read: Planes, i: int, rows: int, reference: Planes, j: int, columns: int,
+    steps: Planes, tracks: Planes, classes: bool,
+) -> None:  # fmt: skip
+    """Align `rows` bases of the read with `columns` of the reference, end to end."""
+    pieces = (max(rows, columns) + _PIECE - 1) // _PIECE
+    for left in range(pieces, 0, -1):
+        height, width = (rows, columns) if left == 1 else (rows // left, columns // left)
+        substituted, unknown = _compare(read, i, reference, j)
+        substituted, gapped = substituted & _first(height), _ZERO
+        if height != width or _count(substituted) > 3:
+            substituted, gapped = _edit(read, i, height, reference, j, width, steps)
+        _mark(tracks, SUBSTITUTED, i, substituted)
+        _mark(tracks, GAPPED, i, gapped)
+        _record(tracks, i, reference, j, _first(height) & ~unknown, classes)
+        i, j, rows, columns = i + height, j + width, rows - height, columns - width
+
+
+@kernel
+def _next_anchor(
+    read: Planes, i: int, read_end: int, reference: Planes, j: int, end: int,
+    places: NDArray[np.int16],
+) -> tuple[int, int]:  # fmt: skip
+    """The next match from (i, j) on that is too long to be chance so far off the diagonal."""
+    there, is_first = j, i == 0
+    while there + _ANCHOR <= end:
+        here = int(places[_word(reference, there)])
+        if here >= i:
+            shift = 64 if is_first else abs(here - i - (there - j))
+            needed = _ANCHOR if shift < 3 else 10 if shift < 9 else 12 if shift < 40 else 16
+            differ, unknown = _compare(read, here, reference, there)
+            differ |= unknown
+            if _count(differ & _first(32)) <= 6:
+                needed = _ANCHOR
+            if not differ & _first(needed):
+                return here, there
+        is_near = not is_first and there - j < 48
+        if not is_first and there - j > read_end - i and read_end - i < 24:
+            break
+        there += 1 if is_near else 3
+    return -1, -1
+
+
+@kernel
+def _align_pair(
+    read: Planes, read_end: int, reference: Planes, end: int,
+    places: NDArray[np.int16], steps: Planes, tracks: Planes, classes: bool,
+) -> int:  # fmt: skip
+    """Fill `tracks`; return the place in the reference that faces the read's first base."""
+    i = j = np.int64(0)
+    here, there = _next_anchor(read, i, read_end, reference, j, end, places)
+    if here < 0:
+        return 0
+    offset, head = there - here, min(here, there, _LONGEST_END)
+    i, j = here - head, there - head
+    while True:
+        rows, columns = here - i, there - j
+        if abs(rows - columns) > _LONG_INDEL:  # one event, such as the gap between two mates
+            half = min(rows, columns) // 2
+            _close_gap(read, i, half, reference, j, half, steps, tracks, classes)
+            _mark(tracks, GAPPED, i + half, _ONE)
+            rows = columns = min(rows, columns) - half
+        _close_gap(
+            read, here - rows, rows, reference, there - columns, columns, steps, tracks, classes
+        )
+        i, j, run = here, there, 64
+        while run == 64:
+            differ, unknown = _compare(read, i, reference, j)
+            if unknown or differ >> np.uint64(64 - _ANCHOR) or _count(differ) > 5:
+                run = _leading_matches(differ | unknown)
+            else:
+                _mark(tracks, SUBSTITUTED, i, differ)
+            _record(tracks, i, reference, j, _first(run), classes)
+            i, j = i + run, j + run
+        here, there = _next_anchor(read, i, read_end, reference, j, end, places)
+        if here < 0:
+            tail = min(read_end - i, end - j, _LONGEST_END)
+            _close_gap(read, i, tail, reference, j, tail, steps, tracks, classes)
+            return offset
+
+
+@kernel
+def _align_all(
+    planes: Planes, blocks: NDArray[np.int64], lengths: NDArray[np.int64],
+    read_planes: Planes, read_blocks: NDArray[np.int64], read_lengths: NDArray[np.int64],
+    candidates: NDArray[np.int64], places: NDArray[np.int16], steps: Planes,
+    tracks: NDArray[np.uint64], origins: NDArray[np.int64],
+) -> None:  # fmt: skip
+    for row in range(len(candidates)):
+        read, length = read_planes[read_blocks[row] :], read_lengths[row]
+        for candidate in candidates[row]:
+            if candidate >= 0:
+                for place in range(5 * blocks[candidate], 5 * blocks[candidate + 1], 8):
+                    prefetch(planes, place)
+        for position in range(length - _ANCHOR, -1, -1):
+            places[_word(read, position)] = position
+        for slot in range(candidates.shape[1]):
+            candidate = candidates[row, slot]
+            if candidate < 0:
+                break
+            offset = _align_pair(
+                read, length, planes[blocks[candidate] :], lengths[candidate],
+                places, steps, tracks[row, slot], slot == 0,
+            )  # fmt: skip
+            if slot == 0:
+                origins[row] = offset
+        for position in range(length - _ANCHOR + 1):
+            places[_word(read, position)] = -1

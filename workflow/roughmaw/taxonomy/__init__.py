@@ -1,1 +1,0 @@
-"""Naming 16S reads: index, search, confidence and reduction."""

@@ -1,0 +1,1 @@
+"""Folds and rates of cross-validation, for every job."""
