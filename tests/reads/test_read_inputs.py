@@ -7,10 +7,12 @@ import lzma
 import pytest
 
 from read_files import artifact, fasta, fastq, genera, other_strand, random_dna, trace
+from roughmaw.io.reads.batch import ReadBatch
+from roughmaw.io.reads.record import Record
 from roughmaw.io.reads.samples import one_sample
 from roughmaw.reads import classify as calling
 from roughmaw.reads import table
-from roughmaw.words.strands import without_dark_tail
+from roughmaw.reads.merging import merge_mates
 
 SAVED_AS = {
     "r.fastq": fastq,
@@ -224,4 +226,5 @@ def test_a_tail_of_g_is_no_part_of_a_read(kept, stray, classify, write, panel):
 
 def test_no_real_gene_is_taken_for_a_tail_of_g(gold):
     cuts = [gene[:stop] for gene in gold.sequences[::50] for stop in range(100, 1400, 7)]
-    assert sum(without_dark_tail(cut) != cut for cut in cuts) < len(cuts) / 2000
+    kept = merge_mates(ReadBatch.of([Record("r", cut) for cut in cuts])).reads.sequences()
+    assert sum(map(bytes.__ne__, kept, cuts)) < len(cuts) / 2000

@@ -18,7 +18,8 @@ from roughmaw.benchmarks.measure import (
     time_command,
 )
 from roughmaw.classifiers.fuzzy_rough import FRNNClassifier
-from roughmaw.io.reads.sequences import Record, read_sequences, write_fasta
+from roughmaw.io.reads.record import Record
+from roughmaw.io.reads.sequences import read_sequences, write_fasta
 from roughmaw.io.table import Table
 from roughmaw.selection.cfs import CFSSelector
 from roughmaw.selection.stratify import weka_folds

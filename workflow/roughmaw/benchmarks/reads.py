@@ -21,7 +21,8 @@ from roughmaw.benchmarks.reads_holdout import (
 )
 from roughmaw.benchmarks.reads_peers import PEERS, Dada2, Kraken, Peer, Rdp, Sintax
 from roughmaw.errors import logger
-from roughmaw.io.reads.sequences import Record, write_fasta
+from roughmaw.io.reads.record import Record
+from roughmaw.io.reads.sequences import write_fasta
 from roughmaw.io.references.lineages import LabelledSequences, Lineage
 from roughmaw.reads.classify import DEFAULT_CONFIDENCE, classify_sequences
 from roughmaw.reads.confidence.calibration import calibrate, gold_calibration

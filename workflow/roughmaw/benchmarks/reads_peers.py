@@ -9,7 +9,8 @@ from pathlib import Path
 
 from roughmaw.benchmarks.measure import Cost, time_command
 from roughmaw.benchmarks.reads_holdout import KINDS, Guess
-from roughmaw.io.reads.sequences import Record, write_fasta
+from roughmaw.io.reads.record import Record
+from roughmaw.io.reads.sequences import write_fasta
 from roughmaw.io.references.lineages import LabelledSequences, Lineage
 
 

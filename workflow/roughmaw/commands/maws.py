@@ -20,7 +20,8 @@ def maws(
     from roughmaw.compute.threads import thread_map
     from roughmaw.io.files import atomic_path
     from roughmaw.io.outputs import begins_like, check_output
-    from roughmaw.io.reads.sequences import Record, read_sequences
+    from roughmaw.io.reads.record import Record
+    from roughmaw.io.reads.sequences import read_sequences
     from roughmaw.io.tsv import tsv_field
     from roughmaw.progress import progress
     from roughmaw.words.spelling import spell_maws

@@ -1,16 +1,16 @@
 """From files of reads to the taxonomy table and the count tables, in one call."""
 
-from codecs import BOM_UTF8
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from roughmaw.errors import InputError
-from roughmaw.io.files import Drafts, PathLike, open_input
+from roughmaw.io.files import Drafts, PathLike
 from roughmaw.io.outputs import check_output
 from roughmaw.io.reads.file_names import ENDINGS
 from roughmaw.io.reads.mates import first_reads
 from roughmaw.io.reads.samples import find_samples
+from roughmaw.io.reads.sequences import first_character
 from roughmaw.reads.abundance import Abundances
 from roughmaw.reads.classify import DEFAULT_CONFIDENCE
 from roughmaw.reads.index import Index, open_index
@@ -72,7 +72,4 @@ def _features(reads: Sequence[PathLike], counts: PathLike | None) -> "Features |
 
 def _is_table(path: Path) -> bool:
     """Whether it is neither named as sequences nor begins as they do."""
-    if path.is_dir() or ENDINGS.search(path.name):
-        return False
-    with open_input(path) as stream:
-        return stream.read(1000).removeprefix(BOM_UTF8).lstrip()[:1] not in b">@<"
+    return not (path.is_dir() or ENDINGS.search(path.name) or first_character(path) in b">@<")

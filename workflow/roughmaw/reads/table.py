@@ -10,16 +10,17 @@ from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 from roughmaw.io.files import PathLike, atomic_path
 from roughmaw.io.outputs import begins_like
-from roughmaw.io.reads.mates import pair_id
+from roughmaw.io.reads.batch import ReadBatch
+from roughmaw.io.reads.mates import pair_headers
+from roughmaw.io.reads.record import id_in, size_in
 from roughmaw.io.reads.samples import Sample
-from roughmaw.io.reads.sequences import Record
 from roughmaw.io.references.lineages import UNASSIGNED, Lineage, spell
 from roughmaw.io.tsv import tsv_field
 from roughmaw.progress import progress
 from roughmaw.reads.abundance import Abundances, Outcome
 from roughmaw.reads.classify import Call, batched, call_batch, map_distinct
 from roughmaw.reads.index import Index
-from roughmaw.words.strands import join_mates, without_dark_tail
+from roughmaw.reads.merging import merge_mates
 
 if TYPE_CHECKING:
     from roughmaw.io.reads.counts import Features
@@ -32,7 +33,7 @@ _DEALT = 512  # reads that go to one part before the next part has its turn
 
 is_taxonomy_table = begins_like("\t".join(COLUMNS).encode() + rb"(\tSample)?\n")
 
-Mates = tuple[Record, ...]  # a read alone, or with its mate
+Mates = tuple[ReadBatch, ...]  # reads alone, or with their mates
 
 
 class _Answer(NamedTuple):
@@ -57,12 +58,11 @@ def write_reads(
         for sample in samples:
             tally = abundances.samples[sample.name] = Counter()
             ending = f"\t{tsv_field(sample.name)}\n" if are_several else "\n"
-            batches = islice(batched(sample.reads(), _DEALT), part[0], None, part[1])
+            batches = islice(sample.batches(_DEALT), part[0], None, part[1])
             answers = _answers(index, batches, confidence, threads)
-            for mates, (outcome, fields) in progress(answers, desc=sample.name, unit=" reads"):
-                name, size = pair_id(mates[0].id) if mates[1:] else mates[0].id, mates[0].size
-                tally[outcome] += size
-                out.write(f"{tsv_field(name)}\t{fields}\t{size}{ending}")
+            for header, (outcome, fields) in progress(answers, desc=sample.name, unit=" reads"):
+                tally[outcome] += (size := size_in(header))
+                out.write(f"{tsv_field(id_in(header))}\t{fields}\t{size}{ending}")
     return abundances
 
 
@@ -76,10 +76,10 @@ def write_features(
     """Classify the features into a table, and count them as their own table does."""
     outcomes = []
     with _table(path, COLUMNS) as out:
-        batches: Iterable[list[Mates]] = batched(zip(features.records), _DEALT)
-        for (record,), (outcome, fields) in _answers(index, batches, confidence, threads):
+        batches = zip(map(ReadBatch.of, batched(features.records, _DEALT)))
+        for header, (outcome, fields) in _answers(index, batches, confidence, threads):
             outcomes.append(outcome)
-            out.write(f"{tsv_field(record.id)}\t{fields}\t{record.size}\n")
+            out.write(f"{tsv_field(id_in(header))}\t{fields}\t{size_in(header)}\n")
     return Abundances.of_features(index.ranks, features, outcomes)
 
 
@@ -99,17 +99,15 @@ def _table(path: PathLike, columns: Sequence[str]) -> Iterator[TextIO]:
 
 
 def _answers(
-    index: Index, batches: Iterable[list[Mates]], confidence: float, threads: int | None
-) -> Iterator[tuple[Mates, _Answer]]:
-    waiting: deque[list[Mates]] = deque()
+    index: Index, batches: Iterable[Mates], confidence: float, threads: int | None
+) -> Iterator[tuple[str, _Answer]]:
+    """The header of each read or pair, and its answer."""
+    waiting: deque[list[str]] = deque()
 
     def sequences() -> Iterator[list[bytes]]:
-        for batch in batches:
-            waiting.append(batch)
-            yield [
-                join_mates(*read[1:], *mate[0][1:]) if mate else without_dark_tail(read.sequence)
-                for read, *mate in batch
-            ]
+        for mates in batches:
+            waiting.append(pair_headers(mates[0].headers) if mates[1:] else mates[0].headers)
+            yield merge_mates(*mates).reads.sequences()
 
     def answer(new: list[bytes]) -> list[_Answer]:
         return [_answer(call, index.ranks) for call in call_batch(index, confidence, new)]

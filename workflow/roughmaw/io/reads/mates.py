@@ -4,16 +4,20 @@ import re
 from collections.abc import Iterator
 from itertools import compress, islice, pairwise, starmap, zip_longest
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from roughmaw.errors import InputError
-from roughmaw.io.reads.sequences import Record, read_sequences
+from roughmaw.io.reads.record import Record, without_size
+from roughmaw.io.reads.sequences import read_batches, read_sequences
+
+if TYPE_CHECKING:
+    from roughmaw.io.reads.batch import ReadBatch
 
 _FIRST_READS = 200  # by which a file is judged; filtering one mate alone leaves some in common
 _LONGEST_MATE = 700  # no paired platform reads further
 _PRIMER = 16  # bases at the start, which the reads of one primer share
 _MOSTLY = 0.8
-_MATE_SUFFIX = re.compile(r"/[12]$")
+_MATE_SUFFIX = re.compile(r"^(\s*\S+)/[12](?!\S)")
 _MATE_NUMBER = re.compile(r"\S+/([12])(?!\S)|\S+ ([12]):[YN]:")
 _READ_ID_SUFFIX = re.compile(r"(?<=\.\d)(\d*)\.[12]$")  # from fastq-dump --readids
 
@@ -29,21 +33,30 @@ class Lane(NamedTuple):
         return self.is_interleaved or len(self.files) == 2
 
 
-def read_lane(lane: Lane) -> Iterator[tuple[Record, ...]]:
-    """Each read alone, or with its mate."""
-    streams = [read_sequences(file, may_be_empty=True) for file in lane.files]
+def read_lane(lane: Lane, size: int) -> Iterator[tuple["ReadBatch", ...]]:
+    """Batches of `size` reads, alone or with a batch of their mates."""
     if not lane.is_paired:
-        yield from zip(*streams, strict=True)
+        yield from zip(read_batches(lane.files[0], size))
         return
-    pairs = zip_longest(streams[0], streams[-1])
-    for number, (first, second) in enumerate(pairs, start=1):
-        if first is None or second is None or not _same_read(first.id, second.id):
-            raise _out_of_step(lane, number, first, second)
-        yield first, second
+    pairs: Iterator[tuple[ReadBatch, ...]]
+    if lane.is_interleaved:
+        pairs = (
+            (b.every_other(0), b.every_other(1)) for b in read_batches(lane.files[0], 2 * size)
+        )
+    else:
+        pairs = zip_longest(*(read_batches(file, size) for file in lane.files))
+    for number, batches in enumerate(pairs):
+        ours, theirs = ([h.split(None, 1)[0] for h in b.headers] if b else [] for b in batches)
+        if ours != theirs:
+            for pair, (one, other) in enumerate(zip_longest(ours, theirs), start=number * size + 1):
+                if not (one and other and _same_read(one, other)):
+                    raise _out_of_step(lane, pair, one, other)
+        yield batches
 
 
-def pair_id(read_id: str) -> str:
-    return _MATE_SUFFIX.sub("", read_id) or read_id
+def pair_headers(headers: list[str]) -> list[str]:
+    """Without the /1 or /2 that ends the id of a mate."""
+    return [_MATE_SUFFIX.sub(r"\1", header) if "/" in header else header for header in headers]
 
 
 def first_reads(path: Path) -> list[Record]:
@@ -96,19 +109,17 @@ def _mate_number(read: Record) -> int | None:
 
 
 def _fragment(read_id: str) -> str:
-    return _READ_ID_SUFFIX.sub(r"\1", pair_id(read_id))
+    return _READ_ID_SUFFIX.sub(r"\1", _MATE_SUFFIX.sub(r"\1", without_size(read_id)))
 
 
 def _same_read(one: str, other: str) -> bool:
     return one == other or _fragment(one) == _fragment(other)
 
 
-def _out_of_step(
-    lane: Lane, number: int, first: Record | None, second: Record | None
-) -> InputError:
+def _out_of_step(lane: Lane, number: int, first: str | None, second: str | None) -> InputError:
     files = " and ".join(map(str, lane.files))
     if first and second:
-        fault = f"pair {number:,} is {first.id!r} with {second.id!r}"
+        fault = f"pair {number:,} is {first!r} with {second!r}"
     elif lane.is_interleaved:
         fault = "the last read has no mate"
     else:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from roughmaw.errors import InputError, logger
 from roughmaw.io.files import PathLike
@@ -12,7 +12,9 @@ from roughmaw.io.reads.file_names import FileName, parse_file_name
 from roughmaw.io.reads.folders import expand_folders
 from roughmaw.io.reads.mates import Lane, cannot_be_mates, first_reads, read_lane
 from roughmaw.io.reads.pairing import NamedLane, find_lanes
-from roughmaw.io.reads.sequences import Record
+
+if TYPE_CHECKING:
+    from roughmaw.io.reads.batch import ReadBatch
 
 Item = TypeVar("Item")
 
@@ -27,10 +29,10 @@ class Sample(NamedTuple):
     def files(self) -> list[Path]:
         return [file for lane in self.lanes for file in lane.files]
 
-    def reads(self) -> Iterator[tuple[Record, ...]]:
-        """Each read alone, or with its mate."""
+    def batches(self, size: int) -> Iterator[tuple["ReadBatch", ...]]:
+        """Up to `size` reads at a time, alone or with their mates."""
         for lane in self.lanes:
-            yield from read_lane(lane)
+            yield from read_lane(lane, size)
 
 
 def find_samples(paths: Sequence[PathLike], paired: bool | None = None) -> list[Sample]:

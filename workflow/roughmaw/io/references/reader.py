@@ -5,7 +5,8 @@ from pathlib import Path
 
 from roughmaw.errors import InputError, logger
 from roughmaw.io.files import PathLike
-from roughmaw.io.reads.sequences import Record, read_sequences
+from roughmaw.io.reads.record import Record
+from roughmaw.io.reads.sequences import read_sequences
 from roughmaw.io.references.headers import are_silva_ids, end_in_organisms, split_headers
 from roughmaw.io.references.lineage_text import parse_lineages
 from roughmaw.io.references.lineages import LabelledSequences

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from roughmaw.io.files import PathLike
-from roughmaw.io.reads.sequences import Record, write_fasta
+from roughmaw.io.reads.record import Record
+from roughmaw.io.reads.sequences import write_fasta
 from roughmaw.io.references.lineages import LabelledSequences, spell
 
 

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from roughmaw.errors import InputError, logger
 from roughmaw.io.files import PathLike, atomic_path
-from roughmaw.io.reads.sequences import Record, write_fasta
+from roughmaw.io.reads.record import Record
+from roughmaw.io.reads.sequences import write_fasta
 
 _FEWEST = 20
 
