@@ -14,7 +14,8 @@ import pandas as pd
 from roughmaw.benchmarks.measure import ROUGHMAW, Comparison, time_command
 from roughmaw.benchmarks.panel_speed import time_select
 from roughmaw.benchmarks.reads_holdout import as_read, with_errors
-from roughmaw.io.reads.sequences import Record, write_fasta
+from roughmaw.io.reads.record import Record
+from roughmaw.io.reads.sequences import write_fasta
 from roughmaw.io.references.lineages import LabelledSequences
 from roughmaw.io.references.writer import write_reference
 

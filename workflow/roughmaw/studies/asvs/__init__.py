@@ -1,0 +1,1 @@
+"""Exact amplicon sequence variants from accurate reads."""

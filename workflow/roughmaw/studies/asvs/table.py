@@ -1,0 +1,98 @@
+"""From every sample's amplicons to the study's ASVs and their counts, one sample at a time."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csc_array, hstack
+
+from roughmaw.compute.threads import thread_map
+from roughmaw.errors import InputError
+from roughmaw.progress import progress
+from roughmaw.studies.amplicons import Amplicons
+from roughmaw.studies.asvs.chimeras import find_chimeras
+from roughmaw.studies.asvs.cuts import CutReads, Cuts, choose_cuts, cut_reads
+from roughmaw.studies.asvs.denoising import FEWEST_COPIES, index_of, nearest_asvs, true_sequences
+from roughmaw.studies.segments import digests, spell, stack, take
+from roughmaw.words.alphabet import Encoded
+
+Result = TypeVar("Result")
+EachSample = Callable[[Callable[[int, CutReads], Result]], list[Result]]
+
+MOST_ASVS = 100_000
+
+
+class AsvTable(NamedTuple):
+    sequences: list[bytes]  # commonest first
+    counts: csc_array  # ASVs × samples
+    steps: dict[str, NDArray[np.int64]]  # each sample's reads that are left after each step
+    chimeras: int
+    cuts: Cuts
+
+
+def find_asvs(files: Sequence[Path], threads: int | None = None) -> AsvTable:
+    """`files` hold each sample's saved `Amplicons`. Their order has no effect on the result."""
+    cuts = choose_cuts(map(Amplicons.load, files))
+
+    def each_sample(function: Callable[[int, CutReads], Result]) -> list[Result]:
+        def of_sample(number: int) -> Result:
+            return function(number, cut_reads(Amplicons.load(files[number]), cuts))
+
+        done = thread_map(of_sample, range(len(files)), threads)
+        return list(progress(done, desc="Denoising", total=len(files), unit=" samples"))
+
+    candidates, copies = _candidates(each_sample)
+    asvs = take(candidates, true_sequences(candidates, copies))
+    size, index = len(asvs.offsets) - 1, index_of(asvs)
+    if size > MOST_ASVS:
+        raise InputError(f"the study has {size:,} ASVs, and the limit is {MOST_ASVS:,}; split it")
+
+    def count(_: int, sample: CutReads) -> tuple[csc_array, int, int]:
+        reads = np.bincount(nearest_asvs(index, sample.reads) + 1, sample.sizes, size + 1)[1:]
+        return csc_array(reads.astype(np.int64)[:, None]), sample.merged, sample.sizes.sum()
+
+    columns, merged, trimmed = zip(*each_sample(count), strict=True)
+    counts = hstack(columns, "csc")
+    is_chimera, sequences, totals = (
+        find_chimeras(asvs, counts, threads),
+        spell(asvs),
+        counts.sum(axis=1),
+    )
+    kept = sorted(np.flatnonzero(~is_chimera), key=lambda row: (-totals[row], sequences[row]))
+    steps = {
+        "merged": np.array(merged),
+        "trimmed": np.array(trimmed),
+        "denoised": counts.sum(axis=0),
+        "non_chimeric": counts[kept].sum(axis=0),
+    }
+    return AsvTable(
+        [sequences[row] for row in kept], counts[kept], steps, int(is_chimera.sum()), cuts
+    )
+
+
+def _candidates(each_sample: EachSample) -> tuple[Encoded, NDArray[np.int64]]:
+    """The sequences that sound reads have often enough, commonest first, and their copies.
+
+    Most sequences are errors that occur once, so all are first counted by their digests alone.
+    """
+
+    def tally(_: int, sample: CutReads) -> tuple[NDArray[np.uint64], NDArray[np.int64]]:
+        return digests(sample.reads)[sample.is_sound], sample.sizes[sample.is_sound]
+
+    tallies = each_sample(tally)
+    sample_ends = np.cumsum([len(sizes) for _, sizes in tallies])
+    keys, sizes = map(np.concatenate, zip(*tallies, strict=True))
+    _, first_rows, key_of_row = np.unique(keys, return_index=True, return_inverse=True)
+    copies = np.bincount(key_of_row, sizes).astype(np.int64)
+    common = np.flatnonzero(copies >= FEWEST_COPIES)
+    common = common[np.argsort(-copies[common], kind="stable")]
+    rows = np.sort(first_rows[common])
+
+    def fetch(number: int, sample: CutReads) -> Encoded:
+        start = sample_ends[number] - sample.is_sound.sum()
+        own = rows[slice(*rows.searchsorted([start, sample_ends[number]]))] - start
+        return take(sample.reads, np.flatnonzero(sample.is_sound)[own])
+
+    return take(stack(each_sample(fetch)), rows.searchsorted(first_rows[common])), copies[common]

@@ -1,0 +1,60 @@
+"""What a study found in its samples, before any metadata is used."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csc_array
+
+from roughmaw.io.array_file import load_arrays, save_arrays
+from roughmaw.io.files import PathLike
+from roughmaw.io.references.lineages import Lineage
+
+_SPARSE_PARTS = ("data", "indices", "indptr")
+
+
+class FeatureTable(NamedTuple):
+    """ASVs, or the pooled organisms of noisy reads, and their counts."""
+
+    kind: str  # "ASV" or "organism"
+    ids: list[str]
+    sequences: list[str]
+    samples: list[str]
+    counts: csc_array  # features × samples
+    steps: dict[str, list[int]]  # each sample's `reads` as given, then those left after each step
+    methods: str  # sentences on how these were found, true of this run
+
+    def save(self, path: PathLike) -> None:
+        arrays = {part: getattr(self.counts, part) for part in _SPARSE_PARTS}
+        save_arrays(path, self._replace(counts=None)._asdict(), arrays)
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        header, arrays = load_arrays(path)
+        shape = len(header["ids"]), len(header["samples"])
+        return cls(**header | {"counts": _sparse(arrays, shape)})
+
+
+class Names(NamedTuple):
+    """Each feature's taxonomy."""
+
+    ranks: tuple[str, ...]
+    taxa: list[Lineage]  # as far as the confidence reaches; empty if unassigned
+    notes: list[str]  # "chloroplast", "mitochondria", why it is unassigned, or ""
+    species: list[str]  # one binomial, several joined by "|", or ""
+    methods: str  # sentences on how they were named, true of this run
+    remarks: list[str]  # what a reader should know, such as that the reference fits poorly
+    datasets: list[str]  # the built-in references used, for citing
+
+    def save(self, path: PathLike) -> None:
+        save_arrays(path, self._asdict(), {})
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        names = cls(**load_arrays(path)[0])
+        return names._replace(ranks=tuple(names.ranks), taxa=list(map(tuple, names.taxa)))
+
+
+def _sparse(arrays: Mapping[str, NDArray], shape: tuple[int, int]) -> csc_array:
+    return csc_array(tuple(np.array(arrays[part]) for part in _SPARSE_PARTS), shape)
