@@ -13,6 +13,7 @@ from roughmaw.reads.levels import GENUS, SPECIES, levels_of, taxon_ranges
 from roughmaw.reads.search import alignment
 from roughmaw.reads.search.absent_words import LONGEST, antidictionaries, rank_by_absent_words
 from roughmaw.reads.search.conservation import mark_sites, shared_words
+from roughmaw.reads.search.library import Library
 from roughmaw.reads.search.seeds import SHORTLIST, index_seeds, shortlist
 from roughmaw.words.alphabet import encode
 from roughmaw.words.spelling import minimal_absent_words
@@ -50,12 +51,14 @@ def test_references_rank_by_how_many_of_their_absent_words_a_read_holds(small_in
     genes = dict(zip(*panel[0][:2], strict=True))
     read = genes[small_index.ids[5]][400:700]
     library, everyone = small_index.library, np.arange(len(genes))[None]
-    (keys,) = rank_by_absent_words(library.absent_words, library.lengths, encode([read]), everyone)
+    (ranked,), (hits,) = rank_by_absent_words(
+        library.absent_words, library.lengths, encode([read]), everyone
+    )
     expected = [
         sum(len(w) <= LONGEST and w.encode() in read for w in minimal_absent_words(genes[name]))
         for name in small_index.ids
     ]
-    assert [divmod(key, 2**32) for key in keys] == sorted(zip(expected, everyone[0], strict=True))
+    assert list(zip(hits, ranked, strict=True)) == sorted(zip(expected, everyone[0], strict=True))
     assert expected[5] == 0
 
 
@@ -102,6 +105,17 @@ def test_the_shortlist_has_the_source_on_either_strand_unless_it_is_hidden():
     assert found.reads.codes.tobytes() == encode([genes[250]] * 3).codes.tobytes()
     assert [250 in row for row in found.references] == [True, True, False]
     assert len(set(found.references[2]) - {-1, *range(240, 260)}) == SHORTLIST
+
+
+def test_a_library_of_bare_sequences_orients_ranks_and_aligns_reads():
+    gene = random_dna(500, 0)
+    variant = gene[:250] + reverse_complement(gene[250:251]) + gene[251:]
+    library = Library.build(encode([random_dna(500, 1), variant, gene]))
+    found = library.search(encode([reverse_complement(gene[100:400]), b"A" * 100]))
+    assert found.ranking.reads.codes[:300].tobytes() == encode([gene[100:400]]).codes.tobytes()
+    assert found.ranking.references[0, :2].tolist() == found.candidates[0, :2].tolist() == [2, 1]
+    assert found.edits[0, :2].tolist() == [0, 1]
+    assert found.nearest.tolist() == [2, -1]
 
 
 def test_conserved_sites_are_those_in_words_that_most_genes_share():

@@ -4,17 +4,18 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numba import int64
 from numba.extending import intrinsic, overload
 
 
-def popcount(word: np.uint64) -> np.uint64:
+def popcount(word: np.uint64) -> int:
     """The number of set bits. In a kernel this is LLVM's `ctpop`, which vectorises."""
-    return np.uint64(word.bit_count())
+    return int(word).bit_count()
 
 
 @intrinsic
 def _ctpop(_context: Any, word: Any) -> tuple[Any, Callable[..., Any]]:
-    return word(word), lambda _context, builder, _signature, args: builder.ctpop(args[0])
+    return int64(word), lambda _context, builder, _signature, args: builder.ctpop(args[0])
 
 
 @overload(popcount, strict=False)

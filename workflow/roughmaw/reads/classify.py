@@ -10,6 +10,7 @@ import numpy as np
 from roughmaw.compute.threads import thread_map
 from roughmaw.errors import InputError
 from roughmaw.io.references.lineages import Lineage
+from roughmaw.reads.confidence.evidence import gather_evidence
 from roughmaw.reads.index import Index
 from roughmaw.reads.levels import judged_depth, levels_of
 from roughmaw.reads.search.library import BATCH
@@ -86,9 +87,11 @@ def call_batch(index: Index, confidence: float, sequences: list[bytes]) -> list[
     if not 0 <= confidence <= 1:
         raise InputError(f"the confidence must be from 0 to 1, not {confidence}")
     found = index.library.search(encode(sequences))
-    chances = index.network.predict(found.features).astype(np.float64).round(4)
+    evidence = gather_evidence(found, index.library.taxa)
+    chances = index.network.predict(evidence).astype(np.float64).round(4)
     numbers = np.where(found.guesses < 0, -1, index.lineage_numbers[found.guesses])
-    columns = (numbers, chances, found.reverse, found.nearest, found.distances, found.is_exact)
+    turned = found.ranking.reverse
+    columns = (numbers, chances, turned, found.nearest, found.distances, found.is_exact)
 
     calls = []
     for sequence, number, by_level, reverse, nearest, distance, is_exact in zip(

@@ -1,6 +1,7 @@
 """A reference made ready for classifying reads, and its file."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -8,10 +9,18 @@ from numpy.typing import NDArray
 
 from roughmaw.errors import InputError, logger
 from roughmaw.io.array_file import DamagedFileError, is_array_file, load_arrays, save_arrays
+from roughmaw.io.download import obtain
 from roughmaw.io.files import PathLike
 from roughmaw.io.references.lineages import LabelledSequences, Lineage
-from roughmaw.io.references.reader import read_reference
-from roughmaw.reads.confidence.calibration import calibrate, can_calibrate, gold_calibration
+from roughmaw.io.references.reader import BUILT_IN, read_reference
+from roughmaw.reads.cache import Contents, cached_arrays
+from roughmaw.reads.confidence.calibration import (
+    GOLD_CALIBRATION,
+    GOLD_GENES,
+    calibrate,
+    can_calibrate,
+    gold_calibration,
+)
 from roughmaw.reads.confidence.network import Network
 from roughmaw.reads.copies import distinct_sequences
 from roughmaw.reads.levels import taxon_ranges
@@ -53,10 +62,7 @@ class Index:
         return cls(ids, list(number_of), numbers, ranks, library, network, agreement)
 
     def save(self, path: PathLike) -> None:
-        header = {"format": FORMAT, "ranks": self.ranks, "ids": self.ids, "lineages": self.lineages}
-        header["agreement"] = list(self.agreement.items())
-        arrays = self.library._asdict() | self.network._asdict()
-        save_arrays(path, header, arrays | {"lineage_numbers": self.lineage_numbers})
+        save_arrays(path, *self._contents())
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
@@ -72,6 +78,16 @@ class Index:
             raise InputError(
                 f"{path}: the index is from a newer release; upgrade, or build it again"
             )
+        return cls._of_contents(header, arrays)
+
+    def _contents(self) -> Contents:
+        header = {"format": FORMAT, "ranks": self.ranks, "ids": self.ids, "lineages": self.lineages}
+        header["agreement"] = list(self.agreement.items())
+        arrays = self.library._asdict() | self.network._asdict()
+        return header, arrays | {"lineage_numbers": self.lineage_numbers}
+
+    @classmethod
+    def _of_contents(cls, header: dict[str, Any], arrays: dict[str, NDArray]) -> Self:
         return cls(
             header["ids"],
             list(map(tuple, header["lineages"])),
@@ -89,12 +105,25 @@ def open_index(
     threads: int | None = None,
     mirror: PathLike | None = None,
 ) -> Index:
-    """Load a saved index, or build one from anything that `read_reference` takes."""
-    if not is_array_file(source):
-        return Index.build(read_reference(source, taxonomy, mirror), threads)
-    if taxonomy is not None:
-        raise InputError(f"{source} is an index and has its lineages; leave out {taxonomy}")
-    return Index.load(source)
+    """Load a saved index, or that of anything that `read_reference` takes.
+
+    A reference is indexed on first use, and its index is kept in the cache folder.
+    """
+    if is_array_file(source):
+        if taxonomy is not None:
+            raise InputError(f"{source} is an index and has its lineages; leave out {taxonomy}")
+        return Index.load(source)
+
+    def build() -> Contents:
+        return Index.build(read_reference(source, taxonomy, mirror), threads)._contents()
+
+    kind, files = f"index-{FORMAT}", [source]
+    if str(source) in BUILT_IN and not Path(source).is_file():
+        kind = f"{source}-{kind}"
+        files = [] if str(source) == "gold" else list(obtain(str(source), mirror).values())
+    files += [] if taxonomy is None else [taxonomy]
+    code = [Path(__file__), GOLD_CALIBRATION, GOLD_GENES]
+    return Index._of_contents(*cached_arrays(kind, files, code, build))
 
 
 def _migrate_format_1(header: dict[str, Any], arrays: dict[str, NDArray]) -> None:

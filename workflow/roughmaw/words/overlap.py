@@ -83,7 +83,7 @@ def fill_rows(
                     break
                 row[np.uint32(j)] += weight
 
-    counts = np.zeros(TILE, np.uint64)
+    counts = np.zeros(TILE, np.int64)
     for tile in range(len(tiles)):
         first, last = tile * TILE, min(tile * TILE + TILE, len(totals))
         if stop <= first and last <= end:
@@ -103,7 +103,7 @@ def fill_rows(
                     )
                 if step + 1 == len(step_weights) or step_weights[step + 1] != step_weights[step]:
                     for j in range(TILE):
-                        row[j] += np.int64(counts[j]) * step_weights[step]
+                        row[j] += counts[j] * step_weights[step]
                         counts[j] = 0
             for j in range(first, last):
                 if j < stop or j >= end:

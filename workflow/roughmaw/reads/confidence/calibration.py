@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 from roughmaw.compute.threads import spans, thread_map
 from roughmaw.io.array_file import load_arrays
 from roughmaw.io.references.lineages import Lineage
-from roughmaw.reads.confidence.evidence import SPECIES_FEATURES
+from roughmaw.locations import RESOURCES
+from roughmaw.reads.confidence.evidence import gather_evidence
+from roughmaw.reads.confidence.features import SPECIES_FEATURES
 from roughmaw.reads.confidence.network import Matrix, Network
 from roughmaw.reads.confidence.practice import Practice, draw_sources, simulate_reads
 from roughmaw.reads.levels import GENUS, LEVELS, PHYLUM, SPECIES, count_taxa
@@ -18,6 +20,7 @@ from roughmaw.reads.search.library import BATCH, Library
 from roughmaw.words.alphabet import Encoded, encode
 
 GOLD_CALIBRATION = Path(__file__).with_name("gold_calibration.bin")
+GOLD_GENES = RESOURCES / "bundled" / "rRNA16S.gold.fasta.xz"
 # A reference below any of these cannot show how reads from outside it look.
 FEWEST_SEQUENCES, FEWEST_GENERA, FEWEST_PHYLA = 2000, 300, 8
 
@@ -60,7 +63,7 @@ def _from_the_other_domain(
         foreign = [gene for gene, its in zip(genes, theirs, strict=True) if its[0] not in domains]
         sources = rng.integers(len(foreign), size=_PRACTICE_READS // 100)
         found = library.search(simulate_reads(encode(foreign), sources, rng))
-        features = found.features[found.guesses >= 0]
+        features = gather_evidence(found, library.taxa)[found.guesses >= 0]
         yield features, np.zeros((len(features), LEVELS), np.float32)
 
 
@@ -98,7 +101,8 @@ def practise(
         # belong to a named one.
         is_known[:, SPECIES] &= (taxa[sources, SPECIES, 1] > 0) | ~right[:, GENUS]
         labels = np.where(is_known, right, np.nan).astype(np.float32)
-        return found.features[found.guesses >= 0], labels[found.guesses >= 0]
+        evidence = gather_evidence(found, library.taxa, hidden)
+        return evidence[found.guesses >= 0], labels[found.guesses >= 0]
 
     batches = spans(0, len(practice.sources), BATCH)
     return thread_map(of_batch, zip(batches, rng.spawn(len(batches)), strict=True), threads)

@@ -1,219 +1,227 @@
-"""The figures from which the confidence in a read's lineage is judged.
-
-They come in four groups: the read and its nearest reference, the nearest genus, the rival genera,
-and each level of the lineage. Changing any of them changes the meaning of saved indexes.
-"""
+"""From what the search found to the features that `features` names and explains."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from roughmaw.compute.bits import popcount
 from roughmaw.compute.kernels import kernel
+from roughmaw.reads.confidence.features import GROUPS, NEIGHBOURS_EACH, SITE_CLASSES
 from roughmaw.reads.levels import GENUS, LEVELS
-from roughmaw.reads.search.absent_words import NO_REFERENCE
 from roughmaw.reads.search.alignment import COMMON, CONSERVED, COVERED, GAPPED, SUBSTITUTED
+from roughmaw.reads.search.library import Findings
 
-_READ, _NEIGHBOURS, _PER_LEVEL = 26, 18, 7
-FEATURES = _READ + _NEIGHBOURS + _PER_LEVEL * LEVELS
-SPECIES_FEATURES = slice(FEATURES - _PER_LEVEL, FEATURES)
+Bits = NDArray[np.uint64]
+Records = NDArray[np.void]
 
 _FAR = 0.25  # the distance of a neighbour that was not found
+_DECISIVE_LEAD = 10.0  # edits
 _NEARLY_ALL = 0.9
+_GENE_LENGTH = 1500
+_PSEUDO_SITES = 10  # keeps a rate over a few sites near zero
 
 
-@kernel
-def _count(bits: np.uint64) -> int:
-    return np.int64(popcount(bits))  # type: ignore[return-value]
+def gather_evidence(
+    found: Findings, taxa: NDArray[np.int32], hidden: NDArray[np.int64] | None = None
+) -> NDArray[np.float32]:
+    """A row of features for each read; zeros if it has no guess. `hidden` is as in the search."""
+    count = len(found.guesses)
+    if hidden is None:
+        hidden = np.zeros((count, 2), np.int64)
+    groups = [np.zeros((count, size), record) for record, size in GROUPS]
+    sites, reads, neighbours, genera, levels = groups
+    orders = np.argsort(found.edits, kind="stable")
+    _describe_alignments(found, orders, taxa, sites, reads, neighbours, genera)
+    _describe_taxa(found, taxa, hidden, levels)
+    return np.hstack([group.view(np.float32) for group in groups])
 
 
 @kernel
 def _root(value: float) -> float:
-    """Spreads out the small distances, among which most decisions fall."""
     return np.sqrt(value) if value >= 0 else -np.sqrt(-value)
 
 
 @kernel
-def _describe_read(
-    tracks: NDArray[np.uint64],
-    span: NDArray[np.uint64],
-    edits: NDArray[np.float64],
-    leader: int,
-    out: NDArray[np.float32],
-) -> tuple[int, float]:
-    """Differences by kind and by class of site. Returns the length and the rate of errors."""
-    counts = np.zeros((3, 5), np.int64)
-    clustered = covered = 0
-    for block in range(len(span)):
-        private = span[block]  # where the read differs from every candidate
-        for slot in range(len(edits)):
-            if edits[slot] < np.inf:
-                private &= tracks[slot, SUBSTITUTED, block] | tracks[slot, GAPPED, block]
-        substituted, gapped = tracks[leader, SUBSTITUTED, block], tracks[leader, GAPPED, block]
-        conserved, common = tracks[0, CONSERVED, block], tracks[0, COMMON, block]
-        for kind, sites in enumerate((conserved, common & ~conserved, ~common)):
-            counts[kind, 0] += _count(sites & span[block])
-            counts[kind, 1] += _count(sites & substituted & private)
-            counts[kind, 2] += _count(sites & substituted & ~private)
-            counts[kind, 3] += _count(sites & gapped & private)
-            counts[kind, 4] += _count(sites & gapped & ~private)
-        differ = substituted | gapped
-        clustered += _count(differ & (differ >> np.uint64(1) | differ >> np.uint64(2)))
-        covered += _count(span[block] & tracks[leader, COVERED, block])
-    length = counts[0, 0] + counts[1, 0] + counts[2, 0]
-    for kind in range(3):
-        out[5 * kind] = counts[kind, 0] / length
-        for column in range(1, 5):
-            out[5 * kind + column] = _root(counts[kind, column] / (counts[kind, 0] + 10))
-    errors = counts[0, 1] + counts[0, 3] + counts[1, 3]
-    noise = errors / (counts[0, 0] + 0.5 * counts[1, 0] + 20)
-    inherited = counts[0, 2] + counts[1, 2] + counts[2, 2]
-    out[15], out[16], out[17] = np.log(length), covered / length, _root(clustered / length)
-    out[18], out[19] = _root(edits[leader] / length), _root(noise)
-    out[20], out[21] = _root(edits[leader] / length - noise), _root(inherited / length)
-    out[22] = np.log(1 + edits[leader])
-    return length, noise
+def _edited(tracks: Bits, slot: int, block: int) -> np.uint64:
+    return tracks[slot, SUBSTITUTED, block] | tracks[slot, GAPPED, block]
 
 
 @kernel
-def _apart(tracks: NDArray[np.uint64], one: int, other: int) -> int:
+def _apart(tracks: Bits, one: int, other: int) -> int:
     """The bases at which just one of two candidates differs from the read."""
     count = 0
     for block in range(tracks.shape[2]):
-        ours = tracks[one, SUBSTITUTED, block] | tracks[one, GAPPED, block]
-        count += _count(ours ^ (tracks[other, SUBSTITUTED, block] | tracks[other, GAPPED, block]))
+        count += popcount(_edited(tracks, one, block) ^ _edited(tracks, other, block))
     return count
 
 
 @kernel
+def _describe_alignments(
+    found: Findings, orders: NDArray[np.int64], taxa: NDArray[np.int32],
+    sites: Records, reads: Records, neighbours: Records, genera: Records,
+) -> None:  # fmt: skip
+    """`orders` sorts the slots of each read's candidates by their edits."""
+    genus_of = np.empty(orders.shape[1], np.int64)  # each slot's
+    for row, guess in enumerate(found.guesses):
+        if guess < 0:
+            continue
+        tracks, edits, length = found.tracks[row], found.edits[row], found.lengths[row]
+        aligned, leader = 0, np.int64(-1)
+        for slot in orders[row]:
+            if edits[slot] < np.inf:
+                aligned += 1
+                first, stop = taxa[found.candidates[row, slot], GENUS]
+                genus_of[slot] = int(first) << 32 | int(stop)
+                if leader < 0 and first == taxa[guess, GENUS, 0] and stop == taxa[guess, GENUS, 1]:
+                    leader = slot
+        order, read = orders[row, :aligned], reads[row, 0]
+        noise = _describe_edits(tracks, found.spans[row], order, leader, sites[row], read)
+        read["log_length"], read["log_edits"] = np.log(length), np.log(1 + edits[leader])
+        read["distance"] = _root(edits[leader] / length)
+        read["divergence"] = _root(edits[leader] / length - noise)
+        read["start"] = min(max(found.origins[row], 0), _GENE_LENGTH)
+        read["end"] = min(found.origins[row] + length, _GENE_LENGTH)
+        read["absent_word_hits"] = _root(found.ranking.hits[row, 0] / length)
+        _describe_neighbours(tracks, edits, order, genus_of, leader, length, neighbours[row])
+        _describe_genera(tracks, order, genus_of, leader, length, noise, genera[row, 0])
+
+
+@kernel
+def _describe_edits(
+    tracks: Bits, span: Bits, order: NDArray[np.int64], leader: int, sites: Records, read: np.void
+) -> float:
+    """The leader's edits by kind and by class of site. Returns the rate of sequencing errors."""
+    counts = np.zeros((5, SITE_CLASSES), np.int64)
+    bases, private, shared = counts[0], counts[1], counts[2]
+    private_gaps, shared_gaps = counts[3], counts[4]
+    clustered = covered = 0
+    for block in range(len(span)):
+        from_all = span[block]  # where the read differs from every candidate
+        for slot in order:
+            from_all &= _edited(tracks, slot, block)
+        substituted, gapped = tracks[leader, SUBSTITUTED, block], tracks[leader, GAPPED, block]
+        conserved, common = tracks[0, CONSERVED, block], tracks[0, COMMON, block]
+        for kind, chosen in enumerate((conserved, common & ~conserved, ~common)):
+            bases[kind] += popcount(chosen & span[block])
+            private[kind] += popcount(chosen & substituted & from_all)
+            shared[kind] += popcount(chosen & substituted & ~from_all)
+            private_gaps[kind] += popcount(chosen & gapped & from_all)
+            shared_gaps[kind] += popcount(chosen & gapped & ~from_all)
+        edited = substituted | gapped
+        clustered += popcount(edited & (edited >> np.uint64(1) | edited >> np.uint64(2)))
+        covered += popcount(span[block] & tracks[leader, COVERED, block])
+    length = bases.sum()
+    for kind in range(SITE_CLASSES):
+        site, among = sites[kind], bases[kind] + _PSEUDO_SITES
+        site["share"] = bases[kind] / length
+        site["private_substitutions"] = _root(private[kind] / among)
+        site["shared_substitutions"] = _root(shared[kind] / among)
+        site["private_gaps"] = _root(private_gaps[kind] / among)
+        site["shared_gaps"] = _root(shared_gaps[kind] / among)
+    # Evolution seldom edits a conserved site (0) or opens a gap at a common one (1); errors do.
+    errors = private[0] + private_gaps[0] + private_gaps[1]
+    noise = errors / (bases[0] + bases[1] / 2 + 2 * _PSEUDO_SITES)
+    read["covered"], read["clustered"] = covered / length, _root(clustered / length)
+    read["noise"], read["shared_substitutions"] = _root(noise), _root(shared.sum() / length)
+    return noise
+
+
+@kernel
 def _describe_neighbours(
-    tracks: NDArray[np.uint64],
-    edits: NDArray[np.float64],
-    order: NDArray[np.int64],
-    genera: NDArray[np.int64],
-    leader: int,
-    length: int,
-    noise: float,
-    out: NDArray[np.float32],
-) -> None:
-    """How far the leader's fellows and rivals are from the read, the leader and each other."""
-    for feature in range(12):
-        out[feature] = _root(_FAR)
+    tracks: Bits, edits: NDArray[np.float64], order: NDArray[np.int64],
+    genus_of: NDArray[np.int64], leader: int, length: int, neighbours: Records,
+) -> None:  # fmt: skip
+    for neighbour in neighbours:
+        neighbour["lag"] = neighbour["from_leader"] = _root(_FAR)
     fellows = rivals = 0
     for slot in order:
-        is_fellow = genera[slot] == genera[leader]
-        if slot == leader or (fellows if is_fellow else rivals) == 3:
+        is_fellow = genus_of[slot] == genus_of[leader]
+        if slot == leader or (fellows if is_fellow else rivals) == NEIGHBOURS_EACH:
             continue
-        at = 2 * fellows if is_fellow else 6 + 2 * rivals
-        out[at] = _root((edits[slot] - edits[leader]) / length)
-        out[at + 1] = _root(_apart(tracks, leader, slot) / length)
+        neighbour = neighbours[fellows if is_fellow else NEIGHBOURS_EACH + rivals]
+        neighbour["lag"] = _root((edits[slot] - edits[leader]) / length)
+        neighbour["from_leader"] = _root(_apart(tracks, leader, slot) / length)
         fellows, rivals = fellows + is_fellow, rivals + (not is_fellow)
 
-    # How finely this part of the tree is split into genera.
+
+@kernel
+def _describe_genera(
+    tracks: Bits, order: NDArray[np.int64], genus_of: NDArray[np.int64],
+    leader: int, length: int, noise: float, out: np.void,
+) -> None:  # fmt: skip
     widest, narrowest, within, between, pairs_within, pairs_between = 0.0, _FAR, 0.0, 0.0, 0, 0
     for place in range(len(order)):
         for other in order[:place]:
             distance = _apart(tracks, order[place], other) / length
-            if genera[order[place]] == genera[other]:
+            if genus_of[order[place]] == genus_of[other]:
                 widest, within = max(widest, distance), within + distance
                 pairs_within += 1
             else:
                 narrowest, between = min(narrowest, distance), between + distance
                 pairs_between += 1
-    out[12], out[13] = _root(widest), _root(narrowest)
-    out[14] = _root(within / pairs_within) if pairs_within else 0
-    out[15] = _root(between / pairs_between if pairs_between else _FAR)
+    out["widest_within"], out["narrowest_between"] = _root(widest), _root(narrowest)
+    out["mean_within"] = _root(within / pairs_within) if pairs_within else 0
+    out["mean_between"] = _root(between / pairs_between if pairs_between else _FAR)
 
-    foreign = telling = 0  # bases that no fellow has, and those of them that a rival has
+    foreign = telling = 0
     for block in range(tracks.shape[2]):
-        ours = theirs = ~np.uint64(0)
+        from_genus = from_rivals = ~np.uint64(0)  # where the read differs from all of them
         for slot in order:
-            differ = tracks[slot, SUBSTITUTED, block] | tracks[slot, GAPPED, block]
-            if genera[slot] == genera[leader]:
-                ours &= differ
+            if genus_of[slot] == genus_of[leader]:
+                from_genus &= _edited(tracks, slot, block)
             else:
-                theirs &= differ
-        foreign += _count(ours)
-        telling += _count(ours & ~theirs)
-    out[16], out[17] = _root(foreign / length - noise), _root(telling / length)
+                from_rivals &= _edited(tracks, slot, block)
+        foreign += popcount(from_genus)
+        telling += popcount(from_genus & ~from_rivals)
+    out["foreign"], out["telling"] = _root(foreign / length - noise), _root(telling / length)
 
 
 @kernel
-def _describe_level(
-    ranked: NDArray[np.int64],
-    candidates: NDArray[np.int64],
-    edits: NDArray[np.float64],
-    first: int,
-    stop: int,
-    length: int,
-    out: NDArray[np.float32],
+def _describe_taxa(
+    found: Findings, taxa: NDArray[np.int32], hidden: NDArray[np.int64], levels: Records
 ) -> None:
-    """The lead of one taxon over all others, in edits and in absent words."""
+    for row, guess in enumerate(found.guesses):
+        if guess < 0:
+            continue
+        ranked, hits = found.ranking.references[row], found.ranking.hits[row]
+        candidates, edits, length = found.candidates[row], found.edits[row], found.lengths[row]
+        for level in range(LEVELS):
+            first, stop = taxa[guess, level]
+            if first == stop:
+                continue
+            taxon, lead = levels[row, level], _lead_in_edits(candidates, edits, first, stop)
+            taxon["lead"] = _root(min(_FAR, lead / length))
+            taxon["lead_in_edits"] = np.arcsinh(min(lead, _DECISIVE_LEAD))
+            inside, outside = _first_places(ranked, first, stop)
+            has_rival = outside < len(ranked) and ranked[outside] >= 0
+            taxon["lead_in_hits"] = _root(
+                (hits[outside] - hits[inside]) / length if has_rival else _FAR
+            )
+            taxon["log_ahead"] = np.log(1 + outside)
+            unseen = max(0, min(stop, hidden[row, 1]) - max(first, hidden[row, 0]))
+            taxon["log_size"] = np.log(stop - first - unseen)
+            taxon["vote"] = found.shares[row, level]
+            taxon["is_nearly_all"] = (stop - first) / len(taxa) > _NEARLY_ALL
+
+
+@kernel
+def _lead_in_edits(
+    candidates: NDArray[np.int64], edits: NDArray[np.float64], first: int, stop: int
+) -> float:
     inside = outside = np.inf
     for slot in range(len(edits)):
         if first <= candidates[slot] < stop:
             inside = min(inside, edits[slot])
         else:
             outside = min(outside, edits[slot])
-    out[0] = _root(min(_FAR, (outside - inside) / length))
-    out[1] = np.arcsinh(min(outside - inside, 10.0))
-    hits_inside = hits_outside = -1
-    ahead = 0
-    for key in ranked:
-        if key == NO_REFERENCE or (hits_inside >= 0 and hits_outside >= 0):
-            break
-        if not first <= key & 0xFFFFFFFF < stop:
-            hits_outside = key >> 32 if hits_outside < 0 else hits_outside
-        else:
-            hits_inside = key >> 32 if hits_inside < 0 else hits_inside
-            ahead += hits_outside < 0
-    out[2] = _root(_FAR if hits_outside < 0 else (hits_outside - hits_inside) / length)
-    out[3] = np.log(1 + ahead)
+    return outside - inside
 
 
 @kernel
-def gather_evidence(
-    tracks: NDArray[np.uint64],
-    spans: NDArray[np.uint64],
-    origins: NDArray[np.int64],
-    ranked: NDArray[np.int64],
-    candidates: NDArray[np.int64],
-    edits: NDArray[np.float64],
-    orders: NDArray[np.int64],
-    guesses: NDArray[np.int64],
-    shares: NDArray[np.float64],
-    taxa: NDArray[np.int32],
-    hidden: NDArray[np.int64],
-    features: NDArray[np.float32],
-) -> None:
-    """Fill the row of each read that has a guess. `orders` sorts its candidates by edits."""
-    genera = np.empty(edits.shape[1], np.int64)
-    for read in range(len(guesses)):
-        guess, out = guesses[read], features[read]
-        if guess < 0:
-            continue
-        aligned, leader = 0, np.int64(-1)
-        for slot in orders[read]:
-            if edits[read, slot] < np.inf:
-                aligned += 1
-                first, stop = taxa[candidates[read, slot], GENUS]
-                genera[slot] = int(first) << 32 | int(stop)
-                if leader < 0 and first == taxa[guess, GENUS, 0] and stop == taxa[guess, GENUS, 1]:
-                    leader = slot
-        length, noise = _describe_read(tracks[read], spans[read], edits[read], leader, out)
-        out[23], out[24] = min(max(origins[read], 0), 1500), min(origins[read] + length, 1500)
-        out[25] = _root((ranked[read, 0] >> 32) / length)
-        _describe_neighbours(
-            tracks[read], edits[read], orders[read, :aligned], genera, leader, length, noise,
-            out[_READ:],
-        )  # fmt: skip
-        for level in range(LEVELS):
-            first, stop = taxa[guess, level]
-            if first < stop:
-                row = out[_READ + _NEIGHBOURS + _PER_LEVEL * level :]
-                _describe_level(
-                    ranked[read], candidates[read], edits[read], first, stop, length, row
-                )
-                unseen = max(0, min(stop, hidden[read, 1]) - max(first, hidden[read, 0]))
-                row[4], row[5] = np.log(stop - first - unseen), shares[read, level]
-                # A taxon that is all of the reference has no rival, which is no sign of a match.
-                row[6] = (stop - first) / len(taxa) > _NEARLY_ALL
+def _first_places(ranked: NDArray[np.int32], first: int, stop: int) -> tuple[int, int]:
+    """In a ranking that holds the taxon: its first place, and the first that it does not hold."""
+    inside = outside = 0
+    while not first <= ranked[inside] < stop:
+        inside += 1
+    while outside < len(ranked) and first <= ranked[outside] < stop:
+        outside += 1
+    return inside, outside

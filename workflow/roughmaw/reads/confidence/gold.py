@@ -14,8 +14,13 @@ from roughmaw.io.files import PathLike
 from roughmaw.io.reads.sequences import read_sequences
 from roughmaw.io.references.builtin import load_gold
 from roughmaw.io.references.lineages import RANKS, Lineage, binomial, trimmed
-from roughmaw.locations import RESOURCES
-from roughmaw.reads.confidence.calibration import GOLD_CALIBRATION, Examples, fit, practise
+from roughmaw.reads.confidence.calibration import (
+    GOLD_CALIBRATION,
+    GOLD_GENES,
+    Examples,
+    fit,
+    practise,
+)
 from roughmaw.reads.confidence.practice import Practice, draw_sources
 from roughmaw.reads.levels import GENUS, taxon_ranges
 from roughmaw.reads.search.conservation import shared_words
@@ -77,7 +82,7 @@ def _sound_records() -> list[tuple[Lineage, bytes]]:
 
     Bacteria from genome projects are left out, as some carry another organism's lineage.
     """
-    records = read_sequences(RESOURCES / "bundled" / "rRNA16S.gold.fasta.xz")
+    records = read_sequences(GOLD_GENES)
     genes = []
     for record, lineage in zip(records, load_gold().lineages, strict=True):
         species = binomial(record.header.split("\t")[1].strip(), lineage[-1])

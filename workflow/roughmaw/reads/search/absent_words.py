@@ -16,7 +16,6 @@ from roughmaw.compute.threads import spans, thread_map
 from roughmaw.words.alphabet import Encoded
 
 LONGEST = 6
-NO_REFERENCE = np.iinfo(np.int64).max
 
 # The words of k letters have the bits from _FIRST[k] on, in alphabetical order.
 _FIRST = (0, 0, 4, 20, 84, 340, 1364, 5460)
@@ -58,12 +57,12 @@ def rank_by_absent_words(
     lengths: NDArray[np.int64],
     reads: Encoded,
     shortlists: NDArray[np.int64],
-) -> NDArray[np.int64]:
-    """Each shortlist as sorted keys, `hits << 32 | reference`, padded with `NO_REFERENCE`."""
-    keys = np.full_like(shortlists, NO_REFERENCE)
+) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """Each shortlist from best to worst, padded with -1; and how many words of each are hit."""
+    keys = np.full_like(shortlists, np.iinfo(np.int64).max)  # hits << 32 | reference
     _count_hits(absent, lengths, pack(words_present(reads)), reads.offsets, shortlists, keys)
     keys.sort(axis=1)
-    return keys
+    return keys.astype(np.int32), (keys >> 32).astype(np.int32)
 
 
 @kernel
@@ -99,10 +98,10 @@ def _count_hits(
             if slot + _AHEAD < shortlists.shape[1]:
                 for word in range(0, _BITS // 64, 8):
                     prefetch(absent, max(shortlists[read, slot + _AHEAD], 0) * (_BITS // 64) + word)
-            hits = np.int64(0)
+            hits = 0
             for word in range(_BITS // 64):
-                hits += np.int64(popcount(absent[reference, word] & present[read, word]))
+                hits += popcount(absent[reference, word] & present[read, word])
             # A reference that is too short for the read is not to blame for what it cannot cover.
             overhang = max(0, starts[read + 1] - starts[read] - lengths[reference])
-            excused = min(int(_HITS_PER_OVERHANGING_BASE * overhang), int(hits) // 2)
+            excused = min(int(_HITS_PER_OVERHANGING_BASE * overhang), hits // 2)
             keys[read, slot] = (hits - excused) << 32 | reference

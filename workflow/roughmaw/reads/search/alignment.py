@@ -60,11 +60,6 @@ def align(
 
 
 @kernel
-def _count(bits: np.uint64) -> int:
-    return np.int64(popcount(bits))  # type: ignore[return-value]
-
-
-@kernel
 def _fill_planes(
     codes: NDArray[np.uint8], starts: NDArray[np.int64], blocks: NDArray[np.int64], planes: Planes
 ) -> None:
@@ -111,7 +106,7 @@ def _compare(read: Planes, i: int, reference: Planes, j: int) -> tuple[np.uint64
 
 @kernel
 def _leading_matches(mismatches: np.uint64) -> int:
-    return _count(~mismatches & mismatches - _ONE) if mismatches else 64
+    return popcount(~mismatches & mismatches - _ONE) if mismatches else 64
 
 
 @kernel
@@ -173,7 +168,7 @@ def _close_gap(
         height, width = (rows, columns) if left == 1 else (rows // left, columns // left)
         substituted, unknown = _compare(read, i, reference, j)
         substituted, gapped = substituted & _first(height), _ZERO
-        if height != width or _count(substituted) > 3:
+        if height != width or popcount(substituted) > 3:
             substituted, gapped = _edit(read, i, height, reference, j, width, steps)
         _mark(tracks, SUBSTITUTED, i, substituted)
         _mark(tracks, GAPPED, i, gapped)
@@ -195,7 +190,7 @@ def _next_anchor(
             needed = _ANCHOR if shift < 3 else 10 if shift < 9 else 12 if shift < 40 else 16
             differ, unknown = _compare(read, here, reference, there)
             differ |= unknown
-            if _count(differ & _first(32)) <= 6:
+            if popcount(differ & _first(32)) <= 6:
                 needed = _ANCHOR
             if not differ & _first(needed):
                 return here, there
@@ -231,7 +226,7 @@ def _align_pair(
         i, j, run = here, there, 64
         while run == 64:
             differ, unknown = _compare(read, i, reference, j)
-            if unknown or differ >> np.uint64(64 - _ANCHOR) or _count(differ) > 5:
+            if unknown or differ >> np.uint64(64 - _ANCHOR) or popcount(differ) > 5:
                 run = _leading_matches(differ | unknown)
             else:
                 _mark(tracks, SUBSTITUTED, i, differ)

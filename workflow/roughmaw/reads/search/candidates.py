@@ -6,7 +6,6 @@ from numpy.typing import NDArray
 from roughmaw.compute.bits import popcount
 from roughmaw.compute.kernels import kernel
 from roughmaw.reads.levels import FAMILY, GENUS, LEVELS
-from roughmaw.reads.search.absent_words import NO_REFERENCE
 from roughmaw.reads.search.alignment import COVERED, GAPPED, SUBSTITUTED
 
 # Each slot takes the next best reference whose taxon at this level has at most so many slots.
@@ -23,20 +22,15 @@ _EDITS_PER_UNCOVERED_BASE = 0.02
 
 
 @kernel
-def _count(bits: np.uint64) -> int:
-    return np.int64(popcount(bits))  # type: ignore[return-value]
-
-
-@kernel
 def choose_candidates(
-    ranked: NDArray[np.int64], taxa: NDArray[np.int32], candidates: NDArray[np.int64]
+    ranked: NDArray[np.int32], taxa: NDArray[np.int32], candidates: NDArray[np.int64]
 ) -> None:
     for read in range(len(ranked)):
         slot = 0
-        for key in ranked[read]:
-            if key == NO_REFERENCE or slot == SLOTS:
+        for reference in ranked[read]:
+            if reference < 0 or slot == SLOTS:
                 break
-            reference, level, peers = key & 0xFFFFFFFF, _SLOT_LEVELS[slot], 0
+            level, peers = _SLOT_LEVELS[slot], 0
             for chosen in range(slot):
                 other = candidates[read, chosen]
                 peers += (taxa[other, level, 0] == taxa[reference, level, 0]) & (
@@ -56,8 +50,8 @@ def _best_stretch(tracks: NDArray[np.uint64]) -> tuple[int, int, int]:
         edits = (tracks[SUBSTITUTED, block] | tracks[GAPPED, block]) & covered
         while True:
             before = ~edits & edits - np.uint64(1) if edits else ~edits
-            position = 64 * block + _count(before)
-            score += _count(covered & before)
+            position = 64 * block + popcount(before)
+            score += popcount(covered & before)
             if score > best:
                 best, best_start, best_stop = score, start, position
             if not edits:
@@ -91,7 +85,7 @@ def measure_candidates(
             for block in range(tracks.shape[3]):
                 covered = tracks[read, slot, COVERED, block]
                 differ = tracks[read, slot, SUBSTITUTED, block] | tracks[read, slot, GAPPED, block]
-                score += _count(covered) - _EDIT_COST * _count(differ & covered)
+                score += popcount(covered) - _EDIT_COST * popcount(differ & covered)
             if score > best:
                 best, pivot = score, slot
         score, start, stop = _best_stretch(tracks[read, pivot])
@@ -113,9 +107,9 @@ def measure_candidates(
                     )
                     tracks[read, slot, track, block] = (own & covered | borrowed & ~covered) & span
                     differ |= tracks[read, slot, track, block]
-                length += _count(span)
-                lacking += _count(span & ~covered)
-                count += _count(differ)
+                length += popcount(span)
+                lacking += popcount(span & ~covered)
+                count += popcount(differ)
             if 2 * lacking < length:
                 # The more is borrowed, the less it is believed.
                 doubt = _EDITS_PER_UNCOVERED_BASE + 0.25 * lacking / length
@@ -124,7 +118,8 @@ def measure_candidates(
 
 @kernel
 def vote(
-    ranked: NDArray[np.int64],
+    ranked: NDArray[np.int32],
+    hits: NDArray[np.int32],
     candidates: NDArray[np.int64],
     edits: NDArray[np.float64],
     taxa: NDArray[np.int32],
@@ -150,15 +145,16 @@ def vote(
                 weights[slot] *= copies[candidates[read, slot]]
             total += weights[slot]
         # References that tie with the first but found no slot vote through one of their genus.
-        for key in ranked[read, _OPEN_SLOTS:]:
-            if key >> 32 != ranked[read, 0] >> 32:
+        for place in range(_OPEN_SLOTS, ranked.shape[1]):
+            if hits[read, place] != hits[read, 0]:
                 break
+            tied = ranked[read, place]
             for slot in range(SLOTS):
                 first, stop = taxa[candidates[read, slot], GENUS]
-                if first <= key & 0xFFFFFFFF < stop and key & 0xFFFFFFFF != candidates[read, slot]:
+                if first <= tied < stop and tied != candidates[read, slot]:
                     if edits[read, slot] == fewest:
-                        weights[slot] += copies[key & 0xFFFFFFFF]
-                        total += copies[key & 0xFFFFFFFF]
+                        weights[slot] += copies[tied]
+                        total += copies[tied]
                     break
         first, stop = 0, len(taxa)
         for level in range(LEVELS):

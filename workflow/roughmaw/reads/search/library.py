@@ -1,4 +1,4 @@
-"""From reads to the evidence about their lineages: seeds, absent words, alignment, vote."""
+"""From reads to their nearest references: seeds, absent words, alignment, vote."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Self
@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roughmaw.compute.threads import thread_map
-from roughmaw.reads.confidence.evidence import FEATURES, gather_evidence
 from roughmaw.reads.levels import LEVELS
 from roughmaw.reads.search.absent_words import antidictionaries, rank_by_absent_words
 from roughmaw.reads.search.alignment import align, to_planes
 from roughmaw.reads.search.candidates import SLOTS, choose_candidates, measure_candidates, vote
-from roughmaw.reads.search.conservation import Vocabulary, mark_sites
+from roughmaw.reads.search.conservation import Vocabulary, mark_sites, shared_words
 from roughmaw.reads.search.seeds import SeedIndex, index_seeds, shortlist
 from roughmaw.words.alphabet import Encoded
 
@@ -20,15 +19,38 @@ BATCH = 256  # reads whose working arrays fit the processor's cache
 _LONGEST_ISLAND, _LONGEST_ADAPTERS = 200, 160
 
 
-class Findings(NamedTuple):
-    """An entry for each read. The references are -1 for a read that matches none."""
+class Ranking(NamedTuple):
+    """A row for each read: the references that may be its nearest, before any is aligned."""
 
-    guesses: NDArray[np.int64]  # a reference with the likeliest lineage
+    reads: Encoded  # turned to the references' strand, and cut to `seeds.WINDOW`
+    reverse: NDArray[np.bool_]  # whether the read was turned
+    references: NDArray[np.int32]  # up to `seeds.SHORTLIST`, the best first, padded with -1
+    hits: NDArray[np.int32]  # how many of each one's minimal absent words the read holds
+
+
+class Findings(NamedTuple):
+    """A row for each read. `guesses` and `nearest` are -1 for a read that matches nothing."""
+
+    ranking: Ranking
+    candidates: NDArray[np.int64]  # the references that were aligned, padded with -1
+    edits: NDArray[np.float64]  # of each candidate within the span; infinite if it did not align
+    tracks: NDArray[np.uint64]  # where those edits are; see `alignment.align`
+    spans: NDArray[np.uint64]  # a bit for each base of the read that is part of the gene
+    lengths: NDArray[np.int64]  # of the spans
+    origins: NDArray[np.int64]  # where the read starts in its first candidate
+    guesses: NDArray[np.int64]  # a reference with the lineage that the candidates vote for
+    shares: NDArray[np.float64]  # of the vote, at each level of that lineage
     nearest: NDArray[np.int64]
-    distances: NDArray[np.float64]  # edits for each aligned base
-    reverse: NDArray[np.bool_]
-    features: NDArray[np.float32]
-    is_exact: NDArray[np.bool_]  # the read matches its nearest reference, and no other, unedited
+
+    @property
+    def distances(self) -> NDArray[np.float64]:
+        """Edits to the nearest reference, for each aligned base."""
+        return self.edits.min(axis=1) / self.lengths.clip(min=1)
+
+    @property
+    def is_exact(self) -> NDArray[np.bool_]:
+        """Whether the read matches its nearest reference, and no other, unedited."""
+        return (self.distances == 0) & ((self.edits < 1).sum(axis=1) == 1)
 
 
 class Library(NamedTuple):
@@ -47,14 +69,19 @@ class Library(NamedTuple):
     def build(
         cls,
         references: Encoded,
-        taxa: NDArray[np.int32],
-        shared: Vocabulary,
+        taxa: NDArray[np.int32] | None = None,
+        shared: Vocabulary | None = None,
         threads: int | None = None,
         copies: Sequence[int] | int = 1,
     ) -> Self:
+        """The sequences must be on one strand. Without `taxa`, each is a taxon by itself."""
+        if taxa is None:
+            rows = np.arange(len(references.offsets) - 1, dtype=np.int32)
+            taxa = np.stack([rows, rows + 1], axis=1)[:, None].repeat(LEVELS, axis=1)
+
         def for_alignment() -> tuple[NDArray, ...]:
             planes, blocks = to_planes(references)
-            mark_sites(references, shared, planes, blocks)
+            mark_sites(references, shared or shared_words(references), planes, blocks)
             return antidictionaries(references, threads), planes, blocks
 
         jobs = (lambda: index_seeds(references), for_alignment)
@@ -65,37 +92,42 @@ class Library(NamedTuple):
             array.flags.writeable = False  # as when mapped from a file, so kernels compile once
         return library
 
-    def search(self, reads: Encoded, hidden: NDArray[np.int64] | None = None) -> Findings:
-        """`hidden` gives each read a range of references to do without, for calibration."""
-        count = len(reads.offsets) - 1
+    def rank(self, reads: Encoded, hidden: NDArray[np.int64] | None = None) -> Ranking:
+        """Orient each read and rank its shortlist. Give `BATCH` reads or so at a time.
+
+        `hidden` gives each read a range of references to do without, for calibration.
+        """
         if hidden is None:
-            hidden = np.zeros((count, 2), np.int64)
+            hidden = np.zeros((len(reads.offsets) - 1, 2), np.int64)
         seeds = SeedIndex(self.seed_offsets, self.seed_holders)
         reads, reverse, shortlists = shortlist(seeds, len(self.taxa), reads, hidden)
-        ranked = rank_by_absent_words(self.absent_words, self.lengths, reads, shortlists)
+        ranked, hits = rank_by_absent_words(self.absent_words, self.lengths, reads, shortlists)
+        return Ranking(reads, reverse, ranked, hits)
 
+    def search(self, reads: Encoded, hidden: NDArray[np.int64] | None = None) -> Findings:
+        """Rank, then align the best references and their rivals, which vote for a lineage."""
+        ranking = self.rank(reads, hidden)
+        reads, count = ranking.reads, len(ranking.reverse)
         candidates = np.full((count, SLOTS), -1)
-        choose_candidates(ranked, self.taxa, candidates)
+        choose_candidates(ranking.references, self.taxa, candidates)
+
         tracks, origins = align(self.planes, self.blocks, self.lengths, reads, candidates)
         spans = np.zeros((count, tracks.shape[-1]), np.uint64)
         edits = np.full((count, SLOTS), np.inf)
         measure_candidates(tracks, candidates, spans, edits)
-        aligned = np.bitwise_count(spans).sum(axis=1, dtype=np.int64)
-        edits[_islands(reads, aligned, origins, self.lengths[candidates[:, 0]])] = np.inf
+        lengths = np.bitwise_count(spans).sum(axis=1, dtype=np.int64)
+        edits[_islands(reads, lengths, origins, self.lengths[candidates[:, 0]])] = np.inf
 
         guesses, shares = np.full(count, -1), np.zeros((count, LEVELS))
-        vote(ranked, candidates, edits, self.taxa, self.copies, guesses, shares)
-        orders = np.argsort(edits, kind="stable")
-        features = np.zeros((count, FEATURES), np.float32)
-        gather_evidence(
-            tracks, spans, origins, ranked, candidates, edits, orders, guesses, shares,
-            self.taxa, hidden, features,
+        vote(
+            ranking.references, ranking.hits, candidates, edits, self.taxa, self.copies,
+            guesses, shares,
         )  # fmt: skip
-        best = np.arange(count), np.lexsort((candidates != guesses[:, None], edits))[:, 0]
-        distances = edits[best] / aligned.clip(min=1)
-        nearest = np.where(guesses < 0, -1, candidates[best])
-        is_exact = (distances == 0) & ((edits < 1).sum(axis=1) == 1)
-        return Findings(guesses, nearest, distances, reverse, features, is_exact)
+        best = np.lexsort((candidates != guesses[:, None], edits))[:, 0]  # the guess, if it ties
+        nearest = np.where(guesses < 0, -1, candidates[np.arange(count), best])
+        return Findings(
+            ranking, candidates, edits, tracks, spans, lengths, origins, guesses, shares, nearest
+        )
 
 
 def _islands(
