@@ -7,6 +7,7 @@ from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from roughmaw.errors import InputError
+from roughmaw.io.expression.vocabulary import MAY_HOLD_SYMBOLS, SYMBOL
 from roughmaw.io.files import PathLike
 from roughmaw.io.grid import Row, fold, read_lines, read_rows, split_header, split_lines, tidy
 
@@ -20,6 +21,7 @@ class Source(NamedTuple):
     rows: Iterator[Row]
     genes_in_rows: bool | None = None  # if the format says
     about_samples: dict[str, list[str]] | None = None  # by key; one cell for each of the header
+    has_symbols: bool = False  # whether the second column is about the genes, and no sample
 
 
 def open_table(path: PathLike) -> Source:
@@ -107,21 +109,34 @@ def _gct(path: PathLike, rows: Iterator[Row]) -> Source:
             f"{path}: line 2 declares {samples:,} samples, but the header has "
             f"{len(header) - 1 - about_genes:,}"
         )
-    del header[1 : 1 + about_genes]
+    symbols = _likeliest_symbols(header[: 1 + about_genes])
 
-    def without_descriptions() -> Iterator[Row]:
+    def trimmed(cells: list[str]) -> list[str]:
+        cells[1 : 1 + about_genes] = [cells[column] for column in symbols]
+        return cells
+
+    def trimmed_rows() -> Iterator[Row]:
         count = 0
         for count, row in enumerate(body, 1):  # noqa: B007
-            del row.cells[1 : 1 + about_genes]
-            yield row
+            yield Row(row.line, trimmed(row.cells))
         if count != genes + about_samples:
             raise InputError(
                 f"{path}: line 2 declares {genes:,} genes, but there are {count - about_samples:,}"
             )
 
-    table = without_descriptions()
+    table = trimmed_rows()
     about = {tidy(row.cells[0]): list(map(tidy, row.cells)) for row in islice(table, about_samples)}
-    return Source(header, table, True, about)
+    return Source(trimmed(header), table, True, about, bool(symbols))
+
+
+def _likeliest_symbols(headings: list[str]) -> list[int]:
+    """The one column after the ids that may hold symbols, if there is any."""
+    return [
+        column
+        for heading in (SYMBOL, MAY_HOLD_SYMBOLS)
+        for column in range(1, len(headings))
+        if heading.fullmatch(headings[column])
+    ][:1]
 
 
 def _arff(path: PathLike) -> Source | None:

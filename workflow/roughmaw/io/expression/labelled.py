@@ -12,6 +12,7 @@ from roughmaw.io.expression.groups import default_groups, named_groups
 from roughmaw.io.expression.join import Joined, find_key, join_file, join_key, known_keys
 from roughmaw.io.expression.layout import read_layouts
 from roughmaw.io.expression.samples import find_samples, note_passed_over
+from roughmaw.io.expression.symbols import gene_symbols
 from roughmaw.io.files import PathLike
 from roughmaw.io.grid import fold, listing
 from roughmaw.io.label_argument import split_labels
@@ -25,6 +26,7 @@ class LabelledTable(NamedTuple):
     groups: np.ndarray | None = None
     annotations: dict[str, list[str]] = {}  # noqa: RUF012  # all else known about the samples
     grouped_by: str | None = None  # the name of the column behind `groups`
+    symbols: dict[str, str] = {}  # noqa: RUF012  # by gene, for those that the table gives one
 
 
 def read_labelled_table(
@@ -73,7 +75,11 @@ def read_labelled_table(
     else:
         raise InputError(f"{table}: nothing is named {groups!r}{known_keys([layout])}")
     annotations = {name: cells for name, cells in annotations.items() if cells != samples}
-    return LabelledTable(values, classes_of, genes, samples, group_of, annotations, grouped_by)
+    known = gene_symbols(layout)
+    symbols = {gene: known[gene] for gene in genes if gene in known}
+    return LabelledTable(
+        values, classes_of, genes, samples, group_of, annotations, grouped_by, symbols
+    )
 
 
 def _sample_records(joined: Joined) -> np.ndarray:

@@ -77,6 +77,8 @@ class Layout:
     def id_records(self) -> list[int]:
         """The column that names the genes, and the first if it only numbers them."""
         columns = self.name_columns if self.genes_in_rows else []
+        if self.declared is not None:  # the format says which they are
+            return columns
         return [column for column in columns if column in (columns[0], 0)]
 
     def sample_names(self, records: Iterable[int]) -> list[str]:
@@ -125,7 +127,7 @@ def read_layouts(
         raise InputError(f"{path}: no column holds numbers; it begins {listing(grid.header, 4)}")
     _refuse_second_header(grid)
     if source.genes_in_rows:
-        return [Layout(grid, True, [0], source.about_samples)]
+        return [Layout(grid, True, [0, 1] if source.has_symbols else [0], source.about_samples)]
     layouts = [Layout(grid, False, sample_id_columns(grid, set(map(fold, not_ids))), None)]
     if source.genes_in_rows is None:
         layouts.append(Layout(grid, True, gene_name_columns(grid), None))

@@ -7,22 +7,33 @@ from typing import NamedTuple
 import numpy as np
 
 from roughmaw.errors import InputError
+from roughmaw.io.expression.classes import unify
+from roughmaw.io.expression.join import join_file, join_key
 from roughmaw.io.expression.layout import Layout, read_layouts
 from roughmaw.io.expression.samples import find_samples, note_passed_over
 from roughmaw.io.files import PathLike
 from roughmaw.io.grid import listing
 from roughmaw.io.ids import match_ids
+from roughmaw.io.label_argument import split_labels
 
 
 class NewSamples(NamedTuple):
     values: np.ndarray  # samples × the genes asked for, with NaN for those that are absent
     samples: list[str]
     found: np.ndarray  # which of those genes the table has
+    labels: list[str] | None = None  # if asked for; "" for a sample that has none
 
 
-def read_new_samples(table: PathLike, genes: Sequence[str]) -> NewSamples:
-    """The values of `genes`, matched by name. They also settle which way round the table is."""
-    layout, places = _best_reading(read_layouts(table, not_ids=genes), genes)
+def read_new_samples(
+    table: PathLike, genes: Sequence[str], labels: PathLike | None = None
+) -> NewSamples:
+    """The values of `genes`, matched by name. They also settle which way round the table is.
+
+    `labels` is as in `read_labelled_table`, but no sample is left out for its label.
+    """
+    file, key = (None, None) if labels is None else split_labels(labels)
+    own_key = [] if file or key is None else [key]
+    layout, places = _best_reading(read_layouts(table, own_key, [*genes, *own_key]), genes)
     for name in (layout.records[record] for record in layout.id_records):
         if name in genes and name not in layout.genes:
             raise InputError(f"{table}: the gene {name!r} is where a header should name samples")
@@ -36,7 +47,11 @@ def read_new_samples(table: PathLike, genes: Sequence[str]) -> NewSamples:
     if not found.all():
         present, values = values, np.full((len(records), len(genes)), np.nan, np.float32)
         values[:, found] = present
-    return NewSamples(np.ascontiguousarray(values), layout.sample_names(records), found)
+    new = NewSamples(np.ascontiguousarray(values), layout.sample_names(records), found)
+    if labels is None:
+        return new
+    joined = join_file([layout], file, key, None) if file else join_key([layout], str(key))
+    return new._replace(labels=unify([joined.labels[record] for record in records], "class"))
 
 
 def _best_reading(layouts: list[Layout], genes: Sequence[str]) -> tuple[Layout, np.ndarray]:

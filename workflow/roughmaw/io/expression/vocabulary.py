@@ -34,6 +34,8 @@ ABOUT_GENES = _any_case(
     rf"(gene|transcript|exon|eff(ective)?){_GAP}(length|start|end|name|symbol|(bio)?type)"
     rf"|(start|end){_GAP}pos(ition)?|entrez({_GAP}gene)?({_ID})?|(gene|probe){_ID}"
 )
+SYMBOL = _any_case(rf"((gene|hgnc|hugo|mgi){_GAP})?symbols?|(external_)?(gene|feature){_GAP}names?")
+MAY_HOLD_SYMBOLS = _any_case(r"description|identifier|gene|name")
 DESCRIPTION = _any_case(r"description|symbol|(bio)?type|species|organism|taxonomy|notes?|units?")
 
 _LABORATORY_TEST = r"AL[TP]|AST|BUN|[SD]?BP|CRP|ESR|GGT|HG?B|HCT|[HL]DL|HR|INR|LDH|PLT|[RW]BC|TG"

@@ -1,0 +1,32 @@
+"""The symbols that a table gives beside its genes' ids."""
+
+import re
+
+from roughmaw.io.expression.classes import is_missing
+from roughmaw.io.expression.layout import Layout
+from roughmaw.io.expression.vocabulary import MAY_HOLD_SYMBOLS, SYMBOL
+
+_LIKE_A_SYMBOL = re.compile(
+    r"(?=.*[A-Za-z])[\w.@/-]{1,25}( ?/// ?\S+)*"
+)  # a probe may have several
+_LEAST_SYMBOLS = 0.8  # of a column's filled cells; a few descriptions are one word, too
+
+
+def gene_symbols(layout: Layout) -> dict[str, str]:
+    """By gene id, for the genes that have a symbol other than their id."""
+    if not layout.genes_in_rows:
+        return {}
+    headings = layout.records
+    for heading in (SYMBOL, MAY_HOLD_SYMBOLS):
+        for column in range(len(headings)):
+            if heading.fullmatch(headings[column]) and (symbols := _symbols_in(layout, column)):
+                return symbols
+    return {}
+
+
+def _symbols_in(layout: Layout, column: int) -> dict[str, str]:
+    cells = zip(layout.genes, layout.fields, layout.grid.column(column), strict=True)
+    symbols = {gene: cell for gene, name, cell in cells if cell != name and not is_missing(cell)}
+    like_symbols = sum(bool(_LIKE_A_SYMBOL.fullmatch(cell)) for cell in symbols.values())
+    is_one_remark = len(set(symbols.values())) == 1 < len(symbols)
+    return symbols if like_symbols >= _LEAST_SYMBOLS * len(symbols) and not is_one_remark else {}
