@@ -67,10 +67,9 @@ def folder(tmp_path, monkeypatch, gold, khan):
 
 
 @pytest.mark.parametrize("block", blocks("python"))
-def test_python_examples(folder, block):
-    names = {}
-    exec(block, names)
-    assert len(names) > 1
+def test_python_examples(folder, block, capsys):
+    exec(compile(block, "the manual", "exec"), {})
+    assert bool(capsys.readouterr().out) == ("print(" in block)
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
+from roughmaw.io.stamp import stamp
 from roughmaw.locations import ensure_cache_home
-from roughmaw.runs.inputs import stamp
 from roughmaw.runs.launcher import shell_safe
 from roughmaw.runs.samples import feature_files, read_files
 

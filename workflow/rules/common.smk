@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from roughmaw.errors import InputError
 from roughmaw.fingerprint import fingerprint, matching
 from roughmaw.io.settings import merge_settings, read_settings
+from roughmaw.io.stamp import stamp
 from roughmaw.locations import PACKAGE
-from roughmaw.runs.inputs import check_inputs, stamp
+from roughmaw.runs.inputs import check_inputs
 from roughmaw.runs.launcher import shell_safe
 
 PROJECT = WORKFLOW.parent

@@ -128,7 +128,7 @@ def _copy(read: tuple[Bytes, Bytes], letters: Bytes, qualities: Bytes) -> None:
 def _overlay(second: tuple[Bytes, Bytes], letters: Bytes, qualities: Bytes) -> None:
     """Where both mates read a base, the surer one wins, and their qualities add or subtract."""
     for position in range(len(letters)):
-        ours, theirs = int(qualities[position]), int(second[1][position])
+        ours, theirs = np.int64(qualities[position]), np.int64(second[1][position])
         if letters[position] == second[0][position]:
             qualities[position] = min(ours + theirs - PHRED_ZERO, max(_BEST_QUALITY, ours))
         else:

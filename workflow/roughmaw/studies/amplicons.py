@@ -3,13 +3,15 @@
 Nothing here depends on another sample, so adding one to a study does not read the others again.
 """
 
+from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from roughmaw.compute.kernels import kernel
+from roughmaw.errors import InputError
 from roughmaw.io.array_file import load_arrays, save_arrays
 from roughmaw.io.files import PathLike
 from roughmaw.io.reads.record import size_in
@@ -21,6 +23,8 @@ from roughmaw.studies.segments import UNKNOWN, digests, gather, read_only, stack
 from roughmaw.words.alphabet import Encoded, encode
 
 Ends = NDArray[np.int32]  # a row for each read, with a column for its 5' end and one for its 3' end
+
+MOST_READS = 10_000_000  # of one sample, which is held in memory
 
 _WORD = 10  # letters of the words that most 16S genes have
 _FEWEST_ERRORS_ALLOWED = 1.0  # Edgar and Flyvbjerg's (2015) filter: most likely, there is none
@@ -39,7 +43,8 @@ class Amplicons(NamedTuple):
     known: Ends  # the bases that were read from each end; both are the length of a whole read
     sound: Ends  # of those, how many are within the expected errors allowed
     had_primer: NDArray[np.bool_]  # by read and end
-    primers: tuple[str | None, ...] = (None, None)  # forward and reverse
+    primers: Sequence[str | None] = (None, None)  # forward and reverse
+    are_paired: bool = False
 
     def is_whole(self) -> NDArray[np.bool_]:
         return self.known.min(axis=1) == np.diff(self.reads.offsets)
@@ -48,7 +53,9 @@ class Amplicons(NamedTuple):
         codes = np.r_[self.reads.codes, np.uint8(0)]
         arrays = {"pairs": codes[:-1:2] << 4 | codes[1::2], "offsets": self.reads.offsets}
         save_arrays(
-            path, {"primers": self.primers}, arrays | {n: getattr(self, n) for n in _BY_READ}
+            path,
+            {"primers": self.primers, "are_paired": self.are_paired},
+            arrays | {n: getattr(self, n) for n in _BY_READ},
         )
 
     @classmethod
@@ -56,7 +63,7 @@ class Amplicons(NamedTuple):
         header, arrays = load_arrays(path)
         pairs, offsets = arrays.pop("pairs").astype("<u2"), np.array(arrays.pop("offsets"))
         codes = (pairs >> 4 | (pairs & 15) << 8).view(np.uint8)[: offsets[-1]]
-        return cls(Encoded(read_only(codes), offsets), **arrays, primers=tuple(header["primers"]))
+        return cls(Encoded(read_only(codes), offsets), **(arrays | header))
 
 
 _NO_ENDS = np.empty((0, 2), np.int32)
@@ -76,15 +83,19 @@ def prepare_amplicons(sample: Sample) -> Amplicons:
         sense = gather(codes, offsets[:-1], offsets[1:], turned)
         found = found or [find_primer(sense, end) for end in (0, 1)]
         parts.append(_trimmed(merged, sense, turned, [site for _, site in found], len(batch) > 1))
-    columns = {name: np.concatenate([getattr(part, name) for part in parts]) for name in _BY_READ}
-    amplicons = _each_once(Amplicons(stack([part.reads for part in parts]), **columns, primers=()))
-    names = tuple(primer.name if primer else None for primer, _ in found)
-    return amplicons._replace(primers=names) if found else amplicons
+        if len(parts) * _READS_AT_ONCE > MOST_READS:
+            raise InputError(f"sample {sample.name!r} has over {MOST_READS:,} reads; thin it out")
+    columns: dict[str, Any] = {n: np.concatenate([getattr(p, n) for p in parts]) for n in _BY_READ}
+    amplicons = _each_once(Amplicons(stack([part.reads for part in parts]), **columns))
+    names = [primer.name if primer else None for primer, _ in found] or [None, None]
+    return amplicons._replace(
+        primers=names, are_paired=any(lane.is_paired for lane in sample.lanes)
+    )
 
 
 def _each_once(amplicons: Amplicons) -> Amplicons:
     """Reads that are alike in every way become one row, at the place of the first."""
-    reads, sizes, known, sound, had_primer, _ = amplicons
+    reads, sizes, known, sound, had_primer, *_ = amplicons
     # Of a whole read, it matters only whether all of it is sound.
     sound = np.where(amplicons.is_whole()[:, None] & (sound < known), 0, sound)
     traits = np.hstack([digests(reads)[:, None].view(np.int32), known, sound, had_primer])

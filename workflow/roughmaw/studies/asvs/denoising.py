@@ -15,6 +15,7 @@ Counts = NDArray[np.int64]
 
 FEWEST_COPIES = 4  # in the whole study, of a sequence that may be true
 MOST_DIFFERENCE = 0.03  # between a read and the ASV that it counts for
+MOST_EDITS = 12  # in a whole gene, more would let one species count for another
 
 _SKEW = 1 / 8  # UNOISE3's largest share of an error at one edit, for its default alpha of 2
 _SKEW_PER_EDIT = 1 / 4
@@ -94,4 +95,5 @@ def _assign(index: Neighbours, codes: NDArray[np.uint8], offsets: Counts, found:
     reach, seen = np.full(members, len(codes)), np.zeros(members, np.bool_)
     for read in range(len(found)):
         sequence = codes[offsets[read] : offsets[read + 1]]
-        found[read] = nearest(index, sequence, int(MOST_DIFFERENCE * len(sequence)), reach, seen)[0]
+        most = min(int(MOST_DIFFERENCE * len(sequence)), MOST_EDITS)
+        found[read] = nearest(index, sequence, most, reach, seen)[0]

@@ -51,9 +51,9 @@ def find_asvs(files: Sequence[Path], threads: int | None = None) -> AsvTable:
 
     def count(_: int, sample: CutReads) -> tuple[csc_array, int, int]:
         reads = np.bincount(nearest_asvs(index, sample.reads) + 1, sample.sizes, size + 1)[1:]
-        return csc_array(reads.astype(np.int64)[:, None]), sample.merged, sample.sizes.sum()
+        return csc_array(reads.astype(np.int64)[:, None]), sample.assembled, sample.sizes.sum()
 
-    columns, merged, trimmed = zip(*each_sample(count), strict=True)
+    columns, assembled, trimmed = zip(*each_sample(count), strict=True)
     counts = hstack(columns, "csc")
     is_chimera, sequences, totals = (
         find_chimeras(asvs, counts, threads),
@@ -62,7 +62,7 @@ def find_asvs(files: Sequence[Path], threads: int | None = None) -> AsvTable:
     )
     kept = sorted(np.flatnonzero(~is_chimera), key=lambda row: (-totals[row], sequences[row]))
     steps = {
-        "merged": np.array(merged),
+        "merged" if cuts.forms & {"merged", "joined"} else "long_enough": np.array(assembled),
         "trimmed": np.array(trimmed),
         "denoised": counts.sum(axis=0),
         "non_chimeric": counts[kept].sum(axis=0),

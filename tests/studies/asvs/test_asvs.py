@@ -1,0 +1,127 @@
+"""Simulated runs with known members, and the search for neighbours against brute force."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from roughmaw.benchmarks.simulated_runs import V3_V4, V4, Design, draw_members, write_sample
+from roughmaw.studies.asvs.denoising import index_of, nearest_asvs
+from roughmaw.studies.asvs.methods import asv_methods
+from roughmaw.studies.asvs.neighbours import edit_distance
+from roughmaw.studies.asvs.table import find_asvs
+from roughmaw.studies.primers import FORWARD_SITES, REVERSE_SITES, primer_ends
+from roughmaw.studies.samples import store_amplicons, study_samples
+from roughmaw.words.alphabet import encode
+
+SPACER = b"N" * 10
+
+
+def simulate(folder, design, members=60, samples=3, pairs=3000, seed=0):
+    rng = np.random.default_rng(seed)
+    truth = draw_members(members, design.primers, rng)
+    usual, reads = rng.lognormal(0, 1.5, members), 0
+    for number in range(samples):
+        shares = usual * rng.lognormal(0, 0.7, members)
+        reads += write_sample(
+            folder / f"s{number}", truth, shares / shares.sum(), pairs, design, rng
+        )
+    return truth, reads
+
+
+def asvs_of(files, folder, threads=1):
+    return find_asvs(store_amplicons(study_samples(files), folder / "store", threads), threads)
+
+
+def is_part_of(asv, member):
+    head, _, tail = asv.partition(SPACER)
+    return member.startswith(head) and member.endswith(tail)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("design", "pattern", "said"),
+    [
+        (Design(V4), "*", "(515F and 806R)"),
+        (Design(V4, 300, keeps_primers=False), "*", "No primer"),
+        (Design(V3_V4, 300, longest_spacer=7, mixed_strands=True), "*", "(341F and 805R)"),
+        (Design(V3_V4, 150, longest_spacer=4, mixed_strands=True), "*", "did not overlap"),
+        (Design(V4, 150, longest_spacer=4), "*R1*", "Single reads were cut"),
+        (Design(V4, 300), "*R1*", "(515F and 806R)"),
+    ],
+)
+def test_members_are_found_and_little_else(design, pattern, said, tmp_path):
+    truth, reads = simulate(tmp_path, design)
+    table = asvs_of(sorted(tmp_path.glob(pattern)), tmp_path)
+    fits = is_part_of if design.read_length == 150 else bytes.__eq__
+    matches = np.array([[fits(asv, member) for member in truth] for asv in table.sequences])
+    assert matches.any(axis=0)[reads >= 30].mean() >= 0.97
+    assert np.sum(~matches.any(axis=1)) <= 3
+    assert table.counts.sum() > 0.9 * 9000
+    assert said in asv_methods(table)
+
+
+def test_neither_threads_nor_order_change_the_table(tmp_path):
+    simulate(tmp_path, Design(), members=6, samples=2, pairs=120)
+    files = store_amplicons(study_samples([tmp_path]), tmp_path / "store", 1)
+    one, other = find_asvs(files, 1), find_asvs(files[::-1], 2)
+    assert len(one.sequences) > 3
+    assert one.sequences == other.sequences
+    np.testing.assert_array_equal(one.counts.toarray(), other.counts.toarray()[:, ::-1])
+
+
+def test_a_chimera_goes_only_where_its_parents_are(tmp_path, amplicons):
+    one, other = amplicons["Vibrio"], amplicons["Treponema"]
+    mixed = one[:120] + other[120:]
+
+    def found(*samples):
+        for number, copies in enumerate(samples):
+            text = "".join(f">r{n};size={size}\n{read}\n" for n, (read, size) in enumerate(copies))
+            (tmp_path / f"s{number}.fasta").write_text(text)
+        return {asv.decode() for asv in asvs_of([tmp_path], tmp_path).sequences}
+
+    assert found([(one, 90), (other, 80), (mixed, 20)]) == {one, other}
+    assert found([(one, 90), (other, 80)], [(mixed, 20)]) == {one, other, mixed}
+
+
+def test_each_bacterial_primer_is_in_most_genes_that_reach_it(gold):
+    genes = [gene for gene in gold.sequences[::100] if len(gene) > 1450]
+    windows = encode([gene[start : start + 60] for gene in genes for start in range(0, 1560, 40)])
+    for end, sites in enumerate((FORWARD_SITES, REVERSE_SITES)):
+        for site in sites:
+            hits = np.count_nonzero(primer_ends(windows, site, end))
+            assert hits > len(genes) / 3 or site[0].name in ("349F", "915R"), site  # archaeal
+
+
+def levenshtein(one, other):
+    row = list(range(len(other) + 1))
+    for i, letter in enumerate(one, start=1):
+        above, row = row, [i]
+        for j, theirs in enumerate(other):
+            row.append(min(above[j] + (letter != theirs), above[j + 1] + 1, row[j] + 1))
+    return row[-1]
+
+
+@given(st.text("AC", max_size=12), st.text("AC", max_size=12), st.integers(0, 6))
+def test_edit_distance_matches_brute_force(one, other, most):
+    codes = [encode([text]).codes for text in (one, other)]
+    found = edit_distance(*codes, most, np.empty(2 * most + 3, np.int64))
+    assert found == min(levenshtein(one, other), most + 1)
+
+
+def test_reads_count_for_their_nearest_asv():
+    rng = np.random.default_rng(0)
+
+    def mutated(text, edits):
+        for _ in range(edits):
+            place = rng.integers(len(text))
+            text = text[:place] + rng.choice(["", "A", "CG"]) + text[place + 1 :]
+        return text
+
+    root = "".join(rng.choice(list("ACGT"), 110))
+    asvs = [mutated(root, 2) for _ in range(5)]
+    reads = [mutated(asvs[n % 5], n % 4) for n in range(24)]
+    distances = np.array([[levenshtein(read, asv) for asv in asvs] for read in reads])
+    expected = np.where(distances.min(axis=1) <= 3, distances.argmin(axis=1), -1)
+    assert len(set(expected)) > 3
+    np.testing.assert_array_equal(nearest_asvs(index_of(encode(asvs)), encode(reads)), expected)

@@ -1,0 +1,13 @@
+from .classifiers.fuzzy_rough import FRNNClassifier as FRNNClassifier
+from .classifiers.pnn import PNNClassifier as PNNClassifier
+from .errors import InputError as InputError
+from .io.references.reader import read_reference as read_reference
+from .panels.estimator import PanelClassifier as PanelClassifier
+from .panels.predict import predict_samples as predict_samples
+from .panels.select import select_panel as select_panel
+from .reads.classify import classify_sequences as classify_sequences
+from .reads.index import open_index as open_index
+from .reads.job import classify_files as classify_files
+from .selection.gsfr import GSFRSelector as GSFRSelector
+from .words.smaw import smaw_distances as smaw_distances
+from .words.spelling import minimal_absent_words as minimal_absent_words

@@ -1,0 +1,71 @@
+"""A study's samples, and the folder that keeps each one's amplicons between runs."""
+
+import re
+from collections.abc import Sequence
+from hashlib import sha256
+from pathlib import Path
+
+from roughmaw.compute.threads import thread_map
+from roughmaw.errors import InputError
+from roughmaw.fingerprint import fingerprint
+from roughmaw.io.files import PathLike
+from roughmaw.io.reads.mates import Lane
+from roughmaw.io.reads.sample_sheet import read_sample_sheet, sheet_among
+from roughmaw.io.reads.samples import Sample, find_samples, one_sample
+from roughmaw.io.stamp import stamp
+from roughmaw.progress import progress
+from roughmaw.studies.amplicons import prepare_amplicons
+
+MOST_SAMPLES = 5000
+MOST_BYTES = 100_000_000_000  # of all files as they are; some 400 million compressed pairs
+
+_ENDING = ".amplicons"
+
+
+def study_samples(reads: Sequence[PathLike]) -> list[Sample]:
+    """From files and folders or a sample sheet, in the order of their names, with 2 before 10."""
+    if sheet := sheet_among(reads):
+        samples = [
+            Sample(name, tuple(lane for files in lanes for lane in _lanes(name, files)))
+            for name, lanes in read_sample_sheet(sheet).items()
+        ]
+    else:
+        samples = find_samples(reads)
+    size = sum(file.stat().st_size for sample in samples for file in sample.files)
+    if len(samples) > MOST_SAMPLES or size > MOST_BYTES:
+        raise InputError(
+            f"the study has {len(samples):,} samples in {size / 1e9:,.0f} GB, and the limit is "
+            f"{MOST_SAMPLES:,} in {MOST_BYTES / 1e9:.0f} GB; split it"
+        )
+    in_order = (s._replace(lanes=tuple(sorted(s.lanes))) for s in samples)
+    return sorted(
+        in_order, key=lambda s: (re.sub(r"\d+", lambda n: n[0].zfill(20), s.name), s.name)
+    )
+
+
+def store_amplicons(samples: Sequence[Sample], folder: Path, threads: int | None) -> list[Path]:
+    """The file of each sample's amplicons. Only those that `folder` lacks are made."""
+    files = [folder / f"{_key(sample)}{_ENDING}" for sample in samples]
+    lacking = {
+        file: sample for file, sample in zip(files, samples, strict=True) if not file.exists()
+    }
+    done = thread_map(lambda file: prepare_amplicons(lacking[file]).save(file), lacking, threads)
+    list(progress(done, desc="Reading", total=len(lacking), unit=" samples"))
+    return files
+
+
+def forget_others(files: Sequence[Path], folder: Path) -> None:
+    """Remove the amplicons of samples that have changed, or have left the study."""
+    for file in set(folder.glob(f"*{_ENDING}")) - set(files):
+        file.unlink()
+
+
+def _lanes(name: str, files: tuple[Path, ...]) -> tuple[Lane, ...]:
+    return (Lane(files),) if len(files) == 2 else one_sample(name, files).lanes
+
+
+def _key(sample: Sample) -> str:
+    """It changes with the reads, and with the code that prepares them."""
+    shapes = [(len(lane.files), lane.is_interleaved) for lane in sample.lanes]
+    code = fingerprint([Path(__file__)])
+    return sha256(f"{sample.name} {shapes} {stamp(sample.files)} {code}".encode()).hexdigest()[:24]
