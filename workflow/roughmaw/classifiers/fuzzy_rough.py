@@ -1,7 +1,8 @@
 """Fuzzy-rough nearest neighbours: a class scores the mean of its two approximations."""
 
+from collections.abc import Iterator
 from numbers import Integral
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,22 +14,29 @@ from roughmaw.classifiers.neighbours import nearest
 from roughmaw.classifiers.similarity import as_columns, dissimilarity_sums
 from roughmaw.compute.threads import spans
 
+_FORMS = ("frnn", "vqnn", "owa")
 _QUERIES_AT_ONCE = 512
 _MOST, _SOME = (0.2, 1.0), (0.1, 0.6)
 
 
-def strict_scores(similarity: Floats, classes: NDArray[np.int64], k: int) -> Floats:
-    """Over the k most similar: lower = min of max(1 − R, member), upper = max of min(R, member)."""
-    values, member = _neighbourhood(similarity, classes, k)
-    lower = np.maximum(1 - values, member).min(axis=1)
-    upper = np.minimum(values, member).max(axis=1)
+class Neighbours(NamedTuple):
+    """The most similar training samples. Both broadcast to queries × neighbours × classes."""
+
+    similarity: Floats
+    member: NDArray[np.bool_]
+
+
+def strict_scores(near: Neighbours) -> Floats:
+    """Lower = min of max(1 − R, member), upper = max of min(R, member)."""
+    lower = np.maximum(1 - near.similarity, near.member).min(axis=1)
+    upper = np.minimum(near.similarity, near.member).max(axis=1)
     return (lower + upper) / 2
 
 
-def vqnn_scores(similarity: Floats, classes: NDArray[np.int64], k: int) -> Floats:
-    """Whether most, and whether some, of the k neighbours' similarity belongs to the class."""
-    values, member = _neighbourhood(similarity, classes, k)
-    share = (values * member).sum(axis=1) * inverse_or_zero(values.sum(axis=1))
+def vqnn_scores(near: Neighbours) -> Floats:
+    """Whether most, and whether some, of the neighbours' similarity belongs to the class."""
+    in_class = (near.similarity * near.member).sum(axis=1)
+    share = in_class * inverse_or_zero(near.similarity.sum(axis=1))
     return (_quantifier(share, *_MOST) + _quantifier(share, *_SOME)) / 2
 
 
@@ -39,9 +47,6 @@ def owa_scores(similarity: Floats, classes: NDArray[np.int64], k: int) -> Floats
         for c in range(classes.max() + 1)
     ]
     return np.column_stack(columns) / 2
-
-
-_FORMS = {"frnn": strict_scores, "vqnn": vqnn_scores, "owa": owa_scores}
 
 
 class FRNNClassifier(ClassifierMixin, BaseEstimator):
@@ -82,14 +87,21 @@ class FRNNClassifier(ClassifierMixin, BaseEstimator):
 
     def class_scores(self, X: ArrayLike) -> Floats:
         """The mean of each class's lower and upper approximation, from 0 to 1."""
-        queries = check_queries(self, X)
-        scores = [
-            _FORMS[self.form](
-                self._similarity(queries[a:b]), self.class_of_sample_, self.n_neighbors
-            )
-            for a, b in spans(0, len(queries), _QUERIES_AT_ONCE)
+        if self.form == "owa":
+            scores = [
+                owa_scores(block, self.class_of_sample_, self.n_neighbors)
+                for block in self._similarities(X)
+            ]
+            return np.vstack(scores)
+        return (strict_scores if self.form == "frnn" else vqnn_scores)(self.neighbours(X))
+
+    def neighbours(self, X: ArrayLike) -> Neighbours:
+        """What the forms "frnn" and "vqnn" both score the classes from."""
+        blocks = [
+            _most_similar(block, self.class_of_sample_, self.n_neighbors)
+            for block in self._similarities(X)
         ]
-        return np.vstack(scores)
+        return Neighbours(*map(np.concatenate, zip(*blocks, strict=True)))
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """The class scores, scaled to sum to 1. They are not calibrated."""
@@ -105,20 +117,21 @@ class FRNNClassifier(ClassifierMixin, BaseEstimator):
         scaled *= self.scale_
         return scaled.astype(self.scale_.dtype, copy=False)
 
-    def _similarity(self, queries: Floats) -> NDArray[np.float64]:
+    def _similarities(self, X: ArrayLike) -> Iterator[NDArray[np.float64]]:
+        """Queries × training samples, a block of queries at a time."""
+        queries = check_queries(self, X)
         samples, squared = len(self.class_of_sample_), self.form != "owa"
-        sums = dissimilarity_sums(self._scaled(queries), self.columns_, samples, squared)
-        return np.maximum(1 - sums.astype(float) / self.n_features_in_, 0)
+        for start, stop in spans(0, len(queries), _QUERIES_AT_ONCE):
+            scaled = self._scaled(queries[start:stop])
+            sums = dissimilarity_sums(scaled, self.columns_, samples, squared)
+            yield np.maximum(1 - sums.astype(float) / self.n_features_in_, 0)
 
 
-def _neighbourhood(
-    similarity: Floats, classes: NDArray[np.int64], k: int
-) -> tuple[Floats, NDArray[np.bool_]]:
-    """The k greatest similarities and their memberships, as queries × neighbours × classes."""
+def _most_similar(similarity: Floats, classes: NDArray[np.int64], k: int) -> Neighbours:
     by_class = np.argsort(classes, kind="stable")  # so that ties do not depend on the rows' order
     found = nearest(-similarity, by_class, np.full(len(similarity), -1), min(k, len(classes)))
     member = classes[found][:, :, None] == np.arange(classes.max() + 1)
-    return np.take_along_axis(similarity, found, axis=1)[:, :, None], member
+    return Neighbours(np.take_along_axis(similarity, found, axis=1)[:, :, None], member)
 
 
 def _quantifier(share: Floats, low: float, high: float) -> Floats:

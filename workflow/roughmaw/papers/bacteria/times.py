@@ -1,7 +1,6 @@
 """The bacteria paper's training and test times: one fold against the rest, from the sequences."""
 
-from collections.abc import Callable, Sequence
-from time import process_time
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from roughmaw.classifiers.rdp import RdpModel, word_presence
 from roughmaw.papers.bacteria.protocol import knn, pnn
 from roughmaw.papers.bacteria.taxa import Taxa
+from roughmaw.papers.timing import timed
 from roughmaw.words.alphabet import Ambiguous
 from roughmaw.words.qgrams import euclidean_strips, qgram_counts
 from roughmaw.words.smaw import SmawIndex
@@ -45,19 +45,14 @@ def _time_fold(
     }
     rows = []
     for distance, compute in distances.items():
-        matrix, matrix_seconds = _timed(compute)
+        matrix, matrix_seconds = timed(compute)
         for classifier, model in models.items():
             rows.append(
-                (classifier, distance, 0.0, matrix_seconds + _timed(model, matrix, testing)[1])
+                (classifier, distance, 0.0, matrix_seconds + timed(model, matrix, testing)[1])
             )
-    rdp, train_seconds = _timed(
+    rdp, train_seconds = timed(
         lambda: RdpModel.train(word_presence(sequences[:split]), classes[-1, :split])
     )
-    _, test_seconds = _timed(lambda: rdp.predict(word_presence(sequences[split:])))
+    _, test_seconds = timed(lambda: rdp.predict(word_presence(sequences[split:])))
     rows.append(("rdp", "none", train_seconds, test_seconds))
     return pd.DataFrame(rows, columns=["classifier", "distance", "train_seconds", "test_seconds"])
-
-
-def _timed(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
-    start = process_time()
-    return function(*arguments), process_time() - start

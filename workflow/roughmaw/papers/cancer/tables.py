@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import confusion_matrix
 
-from roughmaw.validation.metrics import confusion, fold_accuracy, macro_rates
+from roughmaw.validation.metrics import fold_accuracy, macro_rates
 
 CELL = ["dataset", "protocol", "selector", "classifier"]
 PROTOCOLS = ["published", "nested", "test"]
@@ -44,5 +45,5 @@ def _rates(rows: pd.DataFrame) -> dict[str, Any]:
     return {
         "features": round(rows["features"].mean()),
         **fold_accuracy(truth == predicted, rows[unit].to_numpy()),
-        **macro_rates(confusion(truth, predicted)),
+        **macro_rates(confusion_matrix(truth, predicted)),
     }
