@@ -10,7 +10,7 @@ from roughmaw.io.builtin_tables import load_table
 from roughmaw.io.download import why_unreachable
 from roughmaw.io.references.builtin import load_gold
 
-pytest_plugins = ["panel_fixtures", "read_fixtures"]
+pytest_plugins = ["panel_fixtures", "paper_fixtures", "read_fixtures"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

@@ -1,6 +1,5 @@
-"""Answers from Weka 3.6.14 and from the papers' own data."""
+"""Answers from Weka 3.6.14, on the paper's own data."""
 
-import hashlib
 import json
 from functools import cache
 
@@ -8,22 +7,20 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from roughmaw import GSFRSelector, smaw_distances
+from roughmaw import GSFRSelector
 from roughmaw.io.builtin_tables import load_table
-from roughmaw.io.references.builtin import load_rdp3000
 from roughmaw.io.table import Table
-from roughmaw.papers.bacteria import protocol as bacteria
-from roughmaw.papers.bacteria.reduction_cost import reduction_curve
-from roughmaw.papers.bacteria.taxa import Taxa, write_labelled_set
 from roughmaw.papers.cancer.protocol import Comparison
 from roughmaw.selection.cfs import CFSSelector
 from roughmaw.selection.consistency import ConsistencySelector
 from roughmaw.selection.stratify import weka_folds
-from roughmaw.validation.folds import shuffled_folds
 
 pytestmark = pytest.mark.slow
 
+
 MICROARRAYS = ["breast", "dlbcl", "srbct", "leukaemia"]
+
+
 load_once = cache(load_table)
 
 
@@ -42,24 +39,6 @@ def weka(expected, name):
 def hits(table, grid, protocol="published"):
     rows = Comparison(grid=grid).run(table).query("protocol == @protocol")
     return (rows["truth"] == rows["predicted"]).groupby(rows["classifier"]).sum()
-
-
-def test_the_bacteria_papers_headline(mirror, tmp_path):
-    genes = load_rdp3000(mirror)
-    write_labelled_set(*genes, tmp_path / "genes.fasta", tmp_path / "taxa")
-    digest = hashlib.sha256((tmp_path / "genes.fasta").read_bytes()).hexdigest()
-    assert digest == "b72bdcdbd9676980f9a1d49c74abca25c98891d63541294fc26787e6bab3a4cf"
-
-    taxa, fold_of = Taxa.load(tmp_path / "taxa"), shuffled_folds(3000, 10, 1)
-    strips = [smaw_distances(genes.sequences, "letter")]
-    *upper, genus = bacteria.cross_validate(
-        strips, taxa, fold_of, lambda rows: bacteria.pnn(taxa.classes, rows, [8])
-    )["accuracy"]
-    assert min(upper) > 98
-    assert genus == pytest.approx(91, abs=1)
-    (reduced,) = reduction_curve(strips, taxa.classes[-1], fold_of, [1], 1).itertuples()
-    assert reduced.kept_percent <= 20
-    assert reduced.accuracy >= reduced.full_accuracy - 1
 
 
 @pytest.mark.parametrize("name", [*MICROARRAYS, "eeg"])
