@@ -24,7 +24,7 @@ def cache_folder() -> Path:
 
 
 def obtain(dataset: str, mirror: PathLike | None = None) -> dict[str, Path]:
-    """The data set's files by name, each checked against its checksum."""
+    """The data set's files by name, each checked against its checksum if it has one."""
     folder = _mirror_folder(mirror)
     return {
         file.name: _from_mirror(file, folder) if folder else _download(file)
@@ -117,6 +117,8 @@ def _is_in(folder: Path, file: RemoteFile) -> bool:
 
 
 def _is_intact(path: Path, file: RemoteFile) -> bool:
+    if not file.sha256:
+        return True  # it was read through when it came, and later damage is met on reading it
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest() == file.sha256
 

@@ -9,7 +9,7 @@ from roughmaw.locations import RESOURCES
 
 class RemoteFile(NamedTuple):
     name: str
-    sha256: str
+    sha256: str  # empty for a FASTA file that changes at its source
     urls: list[str]
 
 

@@ -17,7 +17,8 @@ from tqdm import tqdm
 from urllib3.exceptions import ConnectTimeoutError, InvalidHeader, ProxyError
 from urllib3.util import Retry
 
-from roughmaw.io.files import atomic_path
+from roughmaw.errors import InputError
+from roughmaw.io.files import atomic_path, open_input
 from roughmaw.io.registry import RemoteFile
 
 PAUSES = (0.5, 1, 2)  # seconds before each retry, unless the server asks for more
@@ -97,18 +98,30 @@ def _save(response: requests.Response, size: int, sha256: str, path: Path) -> No
         for chunk in response.iter_content(1 << 16):
             digest.update(chunk)
             bar.update(stream.write(chunk))
-        if digest.hexdigest() != sha256:
+        stream.flush()
+        if sha256 and digest.hexdigest() != sha256:
             raise _wrong_content(response)
+        if not sha256 and not _is_whole_fasta(draft):
+            raise _wrong_content(response, "is not a whole FASTA file")
+
+
+def _is_whole_fasta(path: Path) -> bool:
+    """With no checksum to go by, that of the compression has to do."""
+    with suppress(InputError), open_input(path) as stream:
+        return stream.read().startswith(b">")
+    return False
 
 
 def _is_web_page(response: requests.Response) -> bool:
     return response.headers.get("Content-Type", "").startswith("text/html")
 
 
-def _wrong_content(response: requests.Response) -> TransferError:
+def _wrong_content(
+    response: requests.Response, fault: str = "does not match the checksum"
+) -> TransferError:
     if _is_web_page(response):
         return TransferError("it sent a web page in place of the file")
-    return TransferError("what it sent does not match the checksum", retry_after=0, is_corrupt=True)
+    return TransferError(f"what it sent {fault}", retry_after=0, is_corrupt=True)
 
 
 def _refusal(response: requests.Response) -> TransferError:

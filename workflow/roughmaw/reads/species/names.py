@@ -1,0 +1,36 @@
+"""The binomial in a FASTA header or a lineage."""
+
+import re
+
+from roughmaw.io.references.lineages import binomial, is_placeholder
+
+_FIELDS = re.compile(r"[;|\t]|,[a-z]:|\b[a-z]__")
+_GENUS = re.compile(r"((?:Candidatus[ _])?\[?[A-Z][a-z]+\]?(?:_[A-Z]{1,2}(?=[ _]))?)[ _]")
+_GTDB_EPITHET = re.compile(r"_[A-Z]{1,2}\b")
+_QUOTES = str.maketrans("", "", "'\"")
+
+
+def species_in(header: str) -> str:
+    """The binomial that follows the id, or ends a lineage, or is the header; else nothing.
+
+    >>> species_in("NR_114789.1 [Clostridium] leptum strain DSM 753 16S ribosomal RNA")
+    '[Clostridium] leptum'
+    >>> species_in("X80725;tax=d:Bacteria,g:Escherichia,s:Escherichia_coli;")
+    'Escherichia coli'
+    >>> species_in("AB1.1 Bacillus sp. 12"), species_in("AB2.1 Uncultured soil bacterium")
+    ('', '')
+    """
+    for field in reversed(_FIELDS.split(header.translate(_QUOTES))):
+        for text in (field.strip(), field.strip().partition(" ")[2].lstrip()):
+            if name := _leading_binomial(text):
+                return name
+    return ""
+
+
+def _leading_binomial(text: str) -> str:
+    genus = _GENUS.match(text)
+    if not genus or is_placeholder(genus[1]) or not (name := binomial(text, genus[1])):
+        return ""
+    split = _GTDB_EPITHET.match(text, len(name))  # Escherichia coli_E is a species of its own
+    epithet = name[genus.end() :] + (split[0] if split else "")
+    return f"{genus[1].replace('Candidatus_', 'Candidatus ')} {epithet}"
