@@ -96,7 +96,7 @@ def test_the_shortlist_has_the_source_on_either_strand_unless_it_is_hidden():
     shared = random_dna(60, 0)
     genes = [shared + random_dna(40, seed) for seed in range(1, 320)]
     reads = [genes[250], reverse_complement(genes[250]), genes[250]]
-    hidden = np.array([[0, 0], [0, 0], [240, 260]])
+    hidden = np.array([[[0, 0], [0, 0]], [[0, 0], [0, 0]], [[240, 250], [250, 260]]])
     index = index_seeds(encode(genes))
     for array in index:
         array.flags.writeable = False

@@ -92,7 +92,7 @@ def practise(
     def of_batch(batch: tuple[tuple[int, int], np.random.Generator]) -> Examples:
         (first, stop), own_rng = batch
         sources = practice.sources[first:stop]
-        hidden = np.searchsorted(members, practice.hidden[first:stop])
+        hidden = np.searchsorted(members, practice.hidden[first:stop, None])
         found = library.search(simulate_reads(references, sources, own_rng), hidden)
         guessed = taxa[members[found.guesses]]
         right = (guessed[..., 0] <= sources[:, None]) & (sources[:, None] < guessed[..., 1])

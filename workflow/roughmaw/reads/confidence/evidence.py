@@ -9,6 +9,7 @@ from roughmaw.reads.confidence.features import GROUPS, NEIGHBOURS_EACH, SITE_CLA
 from roughmaw.reads.levels import GENUS, LEVELS
 from roughmaw.reads.search.alignment import COMMON, CONSERVED, COVERED, GAPPED, SUBSTITUTED
 from roughmaw.reads.search.library import Findings
+from roughmaw.reads.search.seeds import Hidden
 
 Bits = NDArray[np.uint64]
 Records = NDArray[np.void]
@@ -21,12 +22,12 @@ _PSEUDO_SITES = 10  # keeps a rate over a few sites near zero
 
 
 def gather_evidence(
-    found: Findings, taxa: NDArray[np.int32], hidden: NDArray[np.int64] | None = None
+    found: Findings, taxa: NDArray[np.int32], hidden: Hidden | None = None
 ) -> NDArray[np.float32]:
     """A row of features for each read; zeros if it has no guess. `hidden` is as in the search."""
     count = len(found.guesses)
     if hidden is None:
-        hidden = np.zeros((count, 2), np.int64)
+        hidden = np.zeros((count, 0, 2), np.int64)
     groups = [np.zeros((count, size), record) for record, size in GROUPS]
     sites, reads, neighbours, genera, levels = groups
     orders = np.argsort(found.edits, kind="stable")
@@ -177,7 +178,7 @@ def _describe_genera(
 
 @kernel
 def _describe_taxa(
-    found: Findings, taxa: NDArray[np.int32], hidden: NDArray[np.int64], levels: Records
+    found: Findings, taxa: NDArray[np.int32], hidden: Hidden, levels: Records
 ) -> None:
     for row, guess in enumerate(found.guesses):
         if guess < 0:
@@ -197,7 +198,9 @@ def _describe_taxa(
                 (hits[outside] - hits[inside]) / length if has_rival else _FAR
             )
             taxon["log_ahead"] = np.log(1 + outside)
-            unseen = max(0, min(stop, hidden[row, 1]) - max(first, hidden[row, 0]))
+            unseen = 0
+            for first_hidden, end_hidden in hidden[row]:
+                unseen += max(0, min(stop, end_hidden) - max(first, first_hidden))
             taxon["log_size"] = np.log(stop - first - unseen)
             taxon["vote"] = found.shares[row, level]
             taxon["is_nearly_all"] = (stop - first) / len(taxa) > _NEARLY_ALL

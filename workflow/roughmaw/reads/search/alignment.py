@@ -16,15 +16,25 @@ from roughmaw.words.alphabet import Encoded
 
 # NumPy's integers, since numba compiles a kernel anew for each plain constant that it is passed.
 # Planes of a sequence. Bases past its end are unknown, for at least one whole block.
-_LOW, _HIGH, _UNKNOWN, CONSERVED_PLANE, COMMON_PLANE = np.arange(5)
+_PLANES = 5
+_LOW, _HIGH, _UNKNOWN, CONSERVED_PLANE, COMMON_PLANE = np.arange(_PLANES)
 # Tracks of an alignment. The last two are the reference's, and filled for the first candidate.
 TRACKS = 5
 SUBSTITUTED, GAPPED, COVERED, CONSERVED, COMMON = np.arange(TRACKS)
 
-_ANCHOR = 8
+_ANCHOR = 8  # bases that must match, for an anchor on the diagonal or next to it
+# Further off there are more places for a chance match: (shifts below this, bases that must match).
+_ANCHOR_BY_SHIFT = ((3, _ANCHOR), (9, 10), (40, 12))
+_ANCHOR_ANYWHERE = 16
+_LIKE_STRETCH, _LIKE_STRETCH_EDITS = 32, 6  # a short anchor will do if so alike a stretch follows
+_NEAR, _FAR_STEP = 48, 3  # beyond so many bases, an anchor is looked for at every third only
+_SHORT_END = 24  # so few last bases of a read are not looked for further along the gene
+# More mismatches than these, in a piece or a block of 64, may be due to gaps.
+_GAPLESS_IN_PIECE, _GAPLESS_IN_BLOCK = 3, 5
 _PIECE = 56  # the longest stretch for one bit vector
-_LONG_INDEL = 24
+_LONG_INDEL = 24  # a longer one counts as one edit
 _LONGEST_END = 3 * _PIECE  # aligned beyond the outermost anchors
+_WORDS_PER_CACHE_LINE = 8
 _ZERO, _ONE, _BYTE = np.uint64(0), np.uint64(1), np.uint64(255)
 
 Planes = NDArray[np.uint64]
@@ -33,7 +43,7 @@ Planes = NDArray[np.uint64]
 def to_planes(sequences: Encoded) -> tuple[Planes, NDArray[np.int64]]:
     """The bit planes of all sequences, and the block of 64 bases at which each starts."""
     blocks = np.r_[0, np.cumsum(np.diff(sequences.offsets) // 64 + 2)]
-    planes = np.zeros((blocks[-1] + 1, 5), np.uint64)
+    planes = np.zeros((blocks[-1] + 1, _PLANES), np.uint64)
     planes[:, _UNKNOWN] = ~_ZERO
     _fill_planes(*sequences, blocks, planes)
     return planes, blocks
@@ -168,12 +178,20 @@ def _close_gap(
         height, width = (rows, columns) if left == 1 else (rows // left, columns // left)
         substituted, unknown = _compare(read, i, reference, j)
         substituted, gapped = substituted & _first(height), _ZERO
-        if height != width or popcount(substituted) > 3:
+        if height != width or popcount(substituted) > _GAPLESS_IN_PIECE:
             substituted, gapped = _edit(read, i, height, reference, j, width, steps)
         _mark(tracks, SUBSTITUTED, i, substituted)
         _mark(tracks, GAPPED, i, gapped)
         _record(tracks, i, reference, j, _first(height) & ~unknown, classes)
         i, j, rows, columns = i + height, j + width, rows - height, columns - width
+
+
+@kernel
+def _anchor_length(shift: int) -> int:
+    for limit, length in _ANCHOR_BY_SHIFT:
+        if shift < limit:
+            return length
+    return _ANCHOR_ANYWHERE
 
 
 @kernel
@@ -186,18 +204,17 @@ def _next_anchor(
     while there + _ANCHOR <= end:
         here = int(places[_word(reference, there)])
         if here >= i:
-            shift = 64 if is_first else abs(here - i - (there - j))
-            needed = _ANCHOR if shift < 3 else 10 if shift < 9 else 12 if shift < 40 else 16
+            needed = _ANCHOR_ANYWHERE if is_first else _anchor_length(abs(here - i - (there - j)))
             differ, unknown = _compare(read, here, reference, there)
             differ |= unknown
-            if popcount(differ & _first(32)) <= 6:
+            if popcount(differ & _first(_LIKE_STRETCH)) <= _LIKE_STRETCH_EDITS:
                 needed = _ANCHOR
             if not differ & _first(needed):
                 return here, there
-        is_near = not is_first and there - j < 48
-        if not is_first and there - j > read_end - i and read_end - i < 24:
+        is_near = not is_first and there - j < _NEAR
+        if not is_first and there - j > read_end - i and read_end - i < _SHORT_END:
             break
-        there += 1 if is_near else 3
+        there += 1 if is_near else _FAR_STEP
     return -1, -1
 
 
@@ -226,7 +243,7 @@ def _align_pair(
         i, j, run = here, there, 64
         while run == 64:
             differ, unknown = _compare(read, i, reference, j)
-            if unknown or differ >> np.uint64(64 - _ANCHOR) or popcount(differ) > 5:
+            if unknown or differ >> np.uint64(64 - _ANCHOR) or popcount(differ) > _GAPLESS_IN_BLOCK:
                 run = _leading_matches(differ | unknown)
             else:
                 _mark(tracks, SUBSTITUTED, i, differ)
@@ -250,7 +267,8 @@ def _align_all(
         read, length = read_planes[read_blocks[row] :], read_lengths[row]
         for candidate in candidates[row]:
             if candidate >= 0:
-                for place in range(5 * blocks[candidate], 5 * blocks[candidate + 1], 8):
+                first, stop = _PLANES * blocks[candidate], _PLANES * blocks[candidate + 1]
+                for place in range(first, stop, _WORDS_PER_CACHE_LINE):
                     prefetch(planes, place)
         for position in range(length - _ANCHOR, -1, -1):
             places[_word(read, position)] = position

@@ -18,7 +18,12 @@ SLOTS = len(_SLOT_LEVELS)
 _EDIT_COST = 3  # against 1 for each base covered; unrelated DNA then scores below zero
 _CLIP_COST = 4  # so a real difference in the last bases is not cut off as an adapter
 _LEAST_SCORE = 45  # chance alignments stay far below it
-_EDITS_PER_UNCOVERED_BASE = 0.02
+# A candidate is charged edits for each base that it does not reach: the first figure, and the
+# second times the share of the read that it lacks. The more is borrowed, the less it is believed.
+_LEAST_DOUBT, _DOUBT_PER_SHARE = 0.02, 0.25
+# A vote falls by a factor of e for so many more edits than the nearest candidate has. The further
+# the nearest is, the less one more edit says.
+_LEAST_BANDWIDTH, _BANDWIDTH_PER_EDIT = 0.5, 0.04
 
 
 @kernel
@@ -110,9 +115,8 @@ def measure_candidates(
                 length += popcount(span)
                 lacking += popcount(span & ~covered)
                 count += popcount(differ)
-            if 2 * lacking < length:
-                # The more is borrowed, the less it is believed.
-                doubt = _EDITS_PER_UNCOVERED_BASE + 0.25 * lacking / length
+            if lacking < length / 2:
+                doubt = _LEAST_DOUBT + _DOUBT_PER_SHARE * lacking / length
                 edits[read, slot] = count + doubt * lacking
 
 
@@ -138,9 +142,9 @@ def vote(
             fewest = min(fewest, edits[read, slot])
         if fewest == np.inf:
             continue
-        total = 0.0
+        total, bandwidth = 0.0, _LEAST_BANDWIDTH + _BANDWIDTH_PER_EDIT * fewest
         for slot in range(SLOTS):
-            weights[slot] = np.exp((fewest - edits[read, slot]) / (0.5 + 0.04 * fewest))
+            weights[slot] = np.exp((fewest - edits[read, slot]) / bandwidth)
             if edits[read, slot] == fewest:  # copies settle a tie, but outvote no nearer reference
                 weights[slot] *= copies[candidates[read, slot]]
             total += weights[slot]

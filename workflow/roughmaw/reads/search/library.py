@@ -12,11 +12,13 @@ from roughmaw.reads.search.absent_words import antidictionaries, rank_by_absent_
 from roughmaw.reads.search.alignment import align, to_planes
 from roughmaw.reads.search.candidates import SLOTS, choose_candidates, measure_candidates, vote
 from roughmaw.reads.search.conservation import Vocabulary, mark_sites, shared_words
-from roughmaw.reads.search.seeds import SeedIndex, index_seeds, shortlist
+from roughmaw.reads.search.seeds import Hidden, SeedIndex, index_seeds, shortlist
 from roughmaw.words.alphabet import Encoded
 
 BATCH = 256  # reads whose working arrays fit the processor's cache
-_LONGEST_ISLAND, _LONGEST_ADAPTERS = 200, 160
+_LONGEST_ISLAND = 200  # bases; a longer match is taken for the gene
+# What an island leaves unaligned is more than adapters explain, and well more than its own length.
+_LONGEST_ADAPTERS, _SEA_PER_BASE = 160, 1.5
 
 
 class Ranking(NamedTuple):
@@ -92,19 +94,19 @@ class Library(NamedTuple):
             array.flags.writeable = False  # as when mapped from a file, so kernels compile once
         return library
 
-    def rank(self, reads: Encoded, hidden: NDArray[np.int64] | None = None) -> Ranking:
+    def rank(self, reads: Encoded, hidden: Hidden | None = None) -> Ranking:
         """Orient each read and rank its shortlist. Give `BATCH` reads or so at a time.
 
-        `hidden` gives each read a range of references to do without, for calibration.
+        Only practice reads have references `hidden` from them.
         """
         if hidden is None:
-            hidden = np.zeros((len(reads.offsets) - 1, 2), np.int64)
+            hidden = np.zeros((len(reads.offsets) - 1, 0, 2), np.int64)
         seeds = SeedIndex(self.seed_offsets, self.seed_holders)
         reads, reverse, shortlists = shortlist(seeds, len(self.taxa), reads, hidden)
         ranked, hits = rank_by_absent_words(self.absent_words, self.lengths, reads, shortlists)
         return Ranking(reads, reverse, ranked, hits)
 
-    def search(self, reads: Encoded, hidden: NDArray[np.int64] | None = None) -> Findings:
+    def search(self, reads: Encoded, hidden: Hidden | None = None) -> Findings:
         """Rank, then align the best references and their rivals, which vote for a lineage."""
         ranking = self.rank(reads, hidden)
         reads, count = ranking.reads, len(ranking.reverse)
@@ -138,7 +140,7 @@ def _islands(
     They are of another gene with a common core, as a host's 18S is.
     """
     overlaps = np.minimum(origins + np.diff(reads.offsets), genes) - origins.clip(min=0)
-    excess = overlaps - aligned - np.maximum(_LONGEST_ADAPTERS, 1.5 * aligned)
+    excess = overlaps - aligned - np.maximum(_LONGEST_ADAPTERS, _SEA_PER_BASE * aligned)
     return [
         int(read)
         for read in np.flatnonzero((excess > 0) & (aligned < _LONGEST_ISLAND))

@@ -22,7 +22,10 @@ _SCRAMBLER = 0x9E3779  # odd, so multiplying by it permutes the words
 _KEPT_BITS = 22  # a word is a seed if it scrambles to this many bits: one word in four
 _FEWEST_VOTERS = 16
 _LEAST_BUDGET, _BUDGET_PER_SEED = 3000, 3  # list entries read for one read
+_REFERENCES_PER_ENTRY = 8  # in a large library the budget grows with its size
 _FULL_WEIGHT = 32  # holders beyond this make a seed no better a sign of the gene
+
+Hidden = NDArray[np.int64]  # for each read, some ranges (first, end) of references to do without
 
 
 class SeedIndex(NamedTuple):
@@ -38,6 +41,19 @@ class Shortlists(NamedTuple):
     references: NDArray[np.int64]  # a row for each read, padded with -1
 
 
+class _Seeds(NamedTuple):
+    """Those of one strand of a read."""
+
+    buckets: NDArray[np.int64]
+    ends: NDArray[np.int64]  # in the read
+    sizes: NDArray[np.int64]  # how many references hold each
+
+
+class _Ballot(NamedTuple):
+    votes: NDArray[np.uint8]  # for each reference
+    voted: NDArray[np.uint32]  # the references that have any
+
+
 def index_seeds(references: Encoded) -> SeedIndex:
     bits = min(_KEPT_BITS - 1, (4 * len(references.codes)).bit_length())
     ends = np.zeros((1 << bits) + 1, np.uint32)
@@ -48,14 +64,15 @@ def index_seeds(references: Encoded) -> SeedIndex:
     return SeedIndex(ends, holders)
 
 
-def shortlist(index: SeedIndex, size: int, reads: Encoded, hidden: NDArray[np.int64]) -> Shortlists:
-    """The references that share most rare seeds with each read, but for its `hidden` range."""
+def shortlist(index: SeedIndex, size: int, reads: Encoded, hidden: Hidden) -> Shortlists:
+    """Of `size` references, those that share most rare seeds with each read."""
     count = len(hidden)
     oriented = Encoded(np.empty_like(reads.codes), np.zeros(count + 1, np.int64))
     found = Shortlists(oriented, np.zeros(count, np.bool_), np.full((count, SHORTLIST), -1))
-    seeds = np.empty((2, 3, np.diff(reads.offsets).max(initial=0) + 1), np.int64)
-    votes, voted = np.zeros(size, np.uint8), np.empty(size + 1, np.uint32)
-    _search(*index, *reads, hidden, seeds, votes, voted, *oriented, *found[1:])
+    room = np.diff(reads.offsets).max(initial=0) + 1
+    forward, backward = (_Seeds(*np.empty((3, room), np.int64)) for _ in range(2))
+    ballot = _Ballot(np.zeros(size, np.uint8), np.empty(size + 1, np.uint32))
+    _search(index, reads, hidden, (forward, backward), ballot, found)
     oriented.codes.flags.writeable = False  # like all other codes, so kernels compile once
     return found
 
@@ -105,13 +122,13 @@ def _enter(
 
 
 @kernel
-def _richest_window(seeds: NDArray[np.int64], count: int) -> tuple[int, int, int]:
+def _richest_window(seeds: _Seeds, count: int) -> tuple[int, int, int]:
     """The weight, first seed and end seed of the best stretch of `WINDOW` bases."""
     best = best_first = best_stop = weight = first = 0
     for seed in range(count):
-        weight += min(seeds[2, seed], _FULL_WEIGHT)
-        while seeds[1, seed] - seeds[1, first] > WINDOW - _SEED:
-            weight -= min(seeds[2, first], _FULL_WEIGHT)
+        weight += min(seeds.sizes[seed], _FULL_WEIGHT)
+        while seeds.ends[seed] - seeds.ends[first] > WINDOW - _SEED:
+            weight -= min(seeds.sizes[first], _FULL_WEIGHT)
             first += 1
         if weight > best:
             best, best_first, best_stop = weight, first, seed + 1
@@ -164,61 +181,68 @@ def _take_best(votes: NDArray[np.uint8], voted: NDArray[np.uint32], out: NDArray
 
 
 @kernel
-def _search(
-    offsets: NDArray[np.uint32],
-    holders: NDArray[np.uint32],
-    codes: NDArray[np.uint8],
-    starts: NDArray[np.int64],
-    hidden: NDArray[np.int64],
-    seeds: NDArray[np.int64],
-    votes: NDArray[np.uint8],
-    voted: NDArray[np.uint32],
-    oriented: NDArray[np.uint8],
-    oriented_starts: NDArray[np.int64],
-    reverse: NDArray[np.bool_],
-    shortlists: NDArray[np.int64],
+def _copy_window(
+    sequence: NDArray[np.uint8], reverse: bool, middle: int, out: NDArray[np.uint8]
 ) -> None:
-    """`seeds` is scratch: for each strand, the seeds' buckets, ends and numbers of holders."""
-    for read in range(len(reverse)):
-        sequence = codes[starts[read] : starts[read + 1]]
+    """Fill `out` with the bases around `middle` on one strand."""
+    skipped = max(0, min(middle - WINDOW // 2, len(sequence) - len(out)))
+    if reverse:
+        for position in range(len(out)):  # the complement of a break is still above 3
+            out[position] = sequence[np.uint64(len(sequence) - 1 - skipped - position)] ^ 3
+    else:
+        for position in range(len(out)):
+            out[position] = sequence[np.uint64(skipped + position)]
+
+
+@kernel
+def _cast_votes(
+    index: SeedIndex, buckets: NDArray[np.int64], sizes: NDArray[np.int64], ballot: _Ballot
+) -> int:
+    """Each of the rarest seeds votes for its holders. Returns how many references got a vote."""
+    (offsets, holders), (votes, voted) = index, ballot
+    budget = max(len(votes) // _REFERENCES_PER_ENTRY, _LEAST_BUDGET) + _BUDGET_PER_SEED * len(sizes)
+    limit = _longest_voting_list(sizes, budget)
+    starts, lists, count = buckets, 0, 0  # the lists' starts overwrite the buckets
+    for seed in range(len(sizes)):
+        if 0 < sizes[seed] <= limit:
+            starts[lists], sizes[lists] = offsets[buckets[seed]], sizes[seed]
+            prefetch(holders, starts[lists])
+            lists += 1
+    for seed in range(lists):
+        for entry in range(starts[seed], starts[seed] + sizes[seed]):
+            reference = holders[np.uint64(entry)]
+            earlier = int(votes[reference])
+            voted[np.uint64(count)], votes[reference] = reference, min(earlier + 1, 255)
+            count += earlier == 0
+    return count
+
+
+@kernel
+def _search(
+    index: SeedIndex, reads: Encoded, hidden: Hidden,
+    strands: tuple[_Seeds, _Seeds], ballot: _Ballot, found: Shortlists,
+) -> None:  # fmt: skip
+    offsets, (oriented, starts) = index.offsets, found.reads
+    for read in range(len(hidden)):
+        sequence = reads.codes[reads.offsets[read] : reads.offsets[read + 1]]
         best = first = stop = strand = 0
         for side in range(2):
-            words, sizes = seeds[side, 0], seeds[side, 2]
-            count = _list_seeds(sequence, side == 1, len(offsets) - 1, words, seeds[side, 1])
+            buckets, ends, sizes = strands[side]
+            count = _list_seeds(sequence, side == 1, len(offsets) - 1, buckets, ends)
             for seed in range(count):
-                sizes[seed] = offsets[np.uint64(words[seed] + 1)] - offsets[np.uint64(words[seed])]
-            weight, side_first, side_stop = _richest_window(seeds[side], count)
+                bucket = buckets[seed]
+                sizes[seed] = offsets[np.uint64(bucket + 1)] - offsets[np.uint64(bucket)]
+            weight, side_first, side_stop = _richest_window(strands[side], count)
             if weight > best:
                 best, first, stop, strand = weight, side_first, side_stop, side
-        reverse[read] = strand
+        buckets, ends, sizes = strands[strand]
 
-        length = min(len(sequence), WINDOW)
-        middle = (seeds[strand, 1, first] - _SEED + seeds[strand, 1, stop - 1]) // 2 if best else 0
-        skipped = max(0, min(middle - WINDOW // 2, len(sequence) - length))
-        oriented_starts[read + 1] = oriented_starts[read] + length
-        out = oriented[oriented_starts[read] : oriented_starts[read + 1]]
-        if strand:
-            for position in range(length):  # the complement of a break is still above 3
-                out[position] = sequence[np.uint64(len(sequence) - 1 - skipped - position)] ^ 3
-        else:
-            for position in range(length):
-                out[position] = sequence[np.uint64(skipped + position)]
+        found.reverse[read] = strand
+        starts[read + 1] = starts[read] + min(len(sequence), WINDOW)
+        middle = (ends[first] - _SEED + ends[stop - 1]) // 2 if best else 0
+        _copy_window(sequence, strand == 1, middle, oriented[starts[read] : starts[read + 1]])
 
-        words, sizes = seeds[strand, 0, first:stop], seeds[strand, 2, first:stop]
-        budget = max(len(votes) // 8, _LEAST_BUDGET) + _BUDGET_PER_SEED * len(sizes)
-        limit = _longest_voting_list(sizes, budget)
-        lists = voters = 0
-        for seed in range(len(sizes)):
-            if 0 < sizes[seed] <= limit:
-                words[lists], sizes[lists] = offsets[words[seed]], sizes[seed]
-                prefetch(holders, words[lists])
-                lists += 1
-        for seed in range(lists):
-            for entry in range(words[seed], words[seed] + sizes[seed]):
-                reference = holders[np.uint64(entry)]
-                earlier = int(votes[reference])
-                voted[np.uint64(voters)], votes[reference] = reference, min(earlier + 1, 255)
-                voters += earlier == 0
-        for reference in range(hidden[read, 0], hidden[read, 1]):
-            votes[reference] = 0
-        _take_best(votes, voted[:voters], shortlists[read])
+        count = _cast_votes(index, buckets[first:stop], sizes[first:stop], ballot)
+        for first_hidden, end_hidden in hidden[read]:
+            ballot.votes[first_hidden:end_hidden] = 0
+        _take_best(ballot.votes, ballot.voted[:count], found.references[read])
