@@ -25,8 +25,8 @@ _WORD = 6  # letters of the words that suggest an overlap
 _FEWEST_WORDS = 3
 _LEAST_BITS = 23  # of evidence for an overlap: 12 sure bases
 _LEAST_ERROR = 0.01  # so that no two qualities can veto an overlap alone
-_BEST_QUALITY = PHRED_ZERO + 41
-_LOWEST_QUALITY = PHRED_ZERO + 2
+_BEST_QUALITY = PHRED_ZERO + 41  # errors of PCR are in both mates
+_LOWEST_QUALITY = 2
 
 # The evidence for an overlap from two bases that differ (row 0) or agree, by the lower quality.
 _ERROR = ERROR_CHANCE.clip(min=_LEAST_ERROR)
@@ -130,9 +130,9 @@ def _overlay(second: tuple[Bytes, Bytes], letters: Bytes, qualities: Bytes) -> N
     for position in range(len(letters)):
         ours, theirs = np.int64(qualities[position]), np.int64(second[1][position])
         if letters[position] == second[0][position]:
-            qualities[position] = min(ours + theirs - PHRED_ZERO, max(_BEST_QUALITY, ours))
+            qualities[position] = np.minimum(ours + theirs - PHRED_ZERO, _BEST_QUALITY)
         else:
-            qualities[position] = max(PHRED_ZERO + abs(ours - theirs), _LOWEST_QUALITY)
+            qualities[position] = PHRED_ZERO + np.maximum(abs(ours - theirs), _LOWEST_QUALITY)
             if theirs > ours or letters[position] == _N:
                 letters[position] = second[0][position]
 

@@ -14,7 +14,6 @@ from roughmaw.compute.kernels import kernel
 from roughmaw.errors import InputError
 from roughmaw.io.array_file import load_arrays, save_arrays
 from roughmaw.io.files import PathLike
-from roughmaw.io.reads.record import size_in
 from roughmaw.io.reads.samples import Sample
 from roughmaw.reads.confidence.calibration import gold_calibration
 from roughmaw.reads.merging import ERROR_CHANCE, SPACER, Merged, merge_mates
@@ -63,7 +62,8 @@ class Amplicons(NamedTuple):
         header, arrays = load_arrays(path)
         pairs, offsets = arrays.pop("pairs").astype("<u2"), np.array(arrays.pop("offsets"))
         codes = (pairs >> 4 | (pairs & 15) << 8).view(np.uint8)[: offsets[-1]]
-        return cls(Encoded(read_only(codes), offsets), **(arrays | header))
+        fields: dict[str, Any] = arrays | header
+        return cls(Encoded(read_only(codes), offsets), **fields)
 
 
 _NO_ENDS = np.empty((0, 2), np.int32)
@@ -126,8 +126,7 @@ def _trimmed(
     _keep_sound(merged.reads.letters, merged.reads.qualities, starts, starts + kept, sound)
     sound[turned] = sound[turned, ::-1]
     reads = gather(sense.codes, sense.offsets[:-1] + cuts[:, 0], sense.offsets[1:] - cuts[:, 1])
-    sizes = np.fromiter(map(size_in, merged.reads.headers), np.int64, len(lengths))
-    return Amplicons(reads, sizes, known, sound, cuts > 0)
+    return Amplicons(reads, merged.reads.sizes(), known, sound, cuts > 0)
 
 
 def _are_antisense(reads: Encoded) -> NDArray[np.bool_]:

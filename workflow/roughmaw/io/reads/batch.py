@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from roughmaw.io.reads.record import Record
+from roughmaw.io.reads.record import Record, size_in
 
 PHRED_ZERO = 33
 _UNSTATED_QUALITY = bytes([PHRED_ZERO + 40])  # FASTA is taken at its word
@@ -33,6 +33,12 @@ class ReadBatch(NamedTuple):
 
     def sequences(self) -> list[bytes]:
         return self._split(self.letters)
+
+    def sizes(self) -> NDArray[np.int64]:
+        """How many reads each stands for."""
+        if "size=" not in "".join(self.headers):
+            return np.ones(len(self.headers), np.int64)
+        return np.array(list(map(size_in, self.headers)), np.int64)
 
     def records(self) -> Iterator[Record]:
         return map(Record, self.headers, self.sequences(), self._split(self.qualities))
