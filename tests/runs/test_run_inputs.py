@@ -8,7 +8,7 @@ import pytest
 from roughmaw.io.stamp import stamp
 from roughmaw.locations import ensure_cache_home
 from roughmaw.runs.launcher import shell_safe
-from roughmaw.runs.samples import feature_files, read_files
+from roughmaw.runs.samples import batches, feature_files, read_files
 
 
 def stamp_of(path, content, date):
@@ -39,8 +39,17 @@ def test_each_form_of_a_sample_gives_its_files(tmp_path):
     assert read_files("a.fq") == ["a.fq"]
     assert read_files(["a.fq", str(tmp_path)]) == ["a.fq", *map(str, lanes)]
     assert feature_files("a.fq") == []
-    for entry, sequences in [({"asvs": "a.fa", "counts": "t"}, "a.fa"), ({"counts": "t"}, "t")]:
-        assert (read_files(entry), feature_files(entry)) == ([sequences], [sequences, "t"])
+    assert feature_files({"asvs": "a.fa", "counts": "t"}) == ["t", "a.fa"]
+    assert feature_files({"counts": "t"}) == ["t"]
+
+
+def test_small_samples_share_a_job_and_a_large_one_has_its_own(tmp_path):
+    megabytes = {"a": 40, "b": 40, "c": 40, "d": 300, "e": 1}
+    for name, size in megabytes.items():
+        with (tmp_path / name).open("wb") as file:
+            file.truncate(size * 10**6)
+    files = {name: [str(tmp_path / name)] for name in [*megabytes, "not yet made"]}
+    assert batches(files) == [["a", "b"], ["c"], ["d"], ["e", "not yet made"]]
 
 
 def test_a_shell_starts_a_program_whatever_its_path_holds(tmp_path, monkeypatch):

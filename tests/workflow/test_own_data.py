@@ -102,7 +102,7 @@ def test_a_copied_or_touched_project_is_idle(folder):
 def test_an_input_replaced_by_an_older_file_reruns(folder, name, readers):
     (folder / name).write_text((folder / name).read_text().swapcase())
     os.utime(folder / name, (1e9, 1e9))
-    later = {"reads_collect", "reads_counts", "reads_section", *TARGETS}
+    later = {"reads_counts", "reads_section", *TARGETS}
     assert planned_rules(run(command(folder, "-n", *TARGETS))) - later == readers
 
 

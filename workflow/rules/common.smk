@@ -66,6 +66,11 @@ def by_name(files):
     return lambda wildcards: files[wildcards[0]]
 
 
+def fixed(value):
+    """A function that gives `value`, in which Snakemake then takes no braces for a wildcard."""
+    return lambda wildcards: value
+
+
 def content_of(*input_functions):
     """A rule's `content` parameter. It changes when one of the users' files is replaced."""
 

@@ -15,7 +15,6 @@ STARTED = time.time()
 CLOSING_LINES = [f"Left out {name}: {reason}" for name, reason in MISSING.items()]
 # The names that the settings give to each wildcard. Results under any other name are removed.
 NAMES = {
-    "sample": READ_SAMPLES,
     "panel": PANELS,
     "dataset": [*registry(), *config["bacteria"]["own"], *config["cancer"]["own"]],
 }
@@ -32,6 +31,7 @@ def remove_leftovers(lock):
     if not getattr(workflow, "scheduler", None) or workflow.dryrun or not lock.take_alone():
         return
     outputs = {str(path): names_for(rule) for rule in workflow.rules for path in rule.output}
+    outputs |= dict.fromkeys([SAMPLE_TAXONOMY, SAMPLE_TALLY], READ_SAMPLES)
     logs = {str(path): names_for(rule) for rule in workflow.rules for path in rule.log}
     in_use = {str(path) for job in workflow.dag.jobs for path in [*job.input, *job.output]}
     inputs = {os.path.relpath(FOLDER / path, FOLDER) for path in USERS_FILES}

@@ -1,16 +1,25 @@
-# Users' own 16S reads: one index, batches of reads as jobs, then the count tables and the section.
+# Users' own 16S reads: one index, batches of samples as jobs, then count tables and the section.
+
+from roughmaw.runs.samples import batches, feature_files, read_files
 
 READS = config["reads"]
 READ_SAMPLES = READS["samples"]
+SAMPLE_TAXONOMY = "results/reads/taxonomy/{sample}.tsv"
+SAMPLE_TALLY = "results/reads/tallies/{sample}.json"
 READS_SECTIONS = ["results/reads/section.json"] if READ_SAMPLES else []
 READS_OUTPUTS = [
-    *expand("results/reads/taxonomy/{sample}.tsv", sample=READ_SAMPLES),
+    *expand(SAMPLE_TAXONOMY, sample=READ_SAMPLES),
     *(["results/reads/counts"] if READ_SAMPLES else []),
 ]
 IS_BUILT_IN_REFERENCE = READS["reference"] in ("rdp19", "gold")
-
-
-include: "reads_inputs.smk"
+REFERENCE_FILES = users_files(
+    None if IS_BUILT_IN_REFERENCE else READS["reference"], READS["taxonomy"]
+)
+with refusing():
+    SAMPLE_FILES = {
+        name: users_files(*(feature_files(entry) or read_files(entry)))
+        for name, entry in READ_SAMPLES.items()
+    }
 
 
 rule reads:
@@ -22,7 +31,7 @@ rule reads:
 
 rule reads_index:
     input:
-        reference_files,
+        REFERENCE_FILES,
     output:
         "results/reads/reference.index",
     log:
@@ -36,7 +45,7 @@ rule reads_index:
         runtime=grows(5, 0.05),
     params:
         built_in=READS["reference"] if IS_BUILT_IN_REFERENCE else None,
-        content=content_of(reference_files),
+        content=content_of(fixed(REFERENCE_FILES)),
         code=code(
             "reads_index.py", also=["resources/registry.toml"], package=["reads/confidence/*.bin"]
         ),
@@ -44,61 +53,45 @@ rule reads_index:
         "../scripts/reads_index.py"
 
 
-rule reads_classify:
-    input:
-        index=rules.reads_index.output[0],
-        reads=sample_reads,
-        features=sample_features,
-    output:
-        taxonomy=temp("results/reads/batches/{sample}/{batch}_of_{batches}.tsv"),
-        tally=temp("results/reads/batches/{sample}/{batch}_of_{batches}.json"),
-    log:
-        "results/logs/reads_classify/{sample}/{batch}_of_{batches}.log",
-    wildcard_constraints:
-        batch=r"\d+",
-        batches=r"\d+",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=lambda wildcards, input: 1000 + 2 * Path(input.index).stat().st_size // 2**20,
-        runtime=grows(10, 0.02),
-    params:
-        confidence=READS["confidence"],
-        content=content_of(sample_reads, sample_features),
-        code=code("reads_classify.py"),
-    script:
-        "../scripts/reads_classify.py"
+# Starting a job takes longer than a small sample does, so a job has several. Snakemake needs a
+# rule for each job whose outputs are a list of names.
+for number, batch in enumerate(batches(SAMPLE_FILES), start=1):
 
-
-rule reads_collect:
-    input:
-        batches=each_batch(rules.reads_classify.output.taxonomy),
-        tallies=each_batch(rules.reads_classify.output.tally),
-        index=rules.reads_index.output[0],
-    output:
-        taxonomy=report(
-            "results/reads/taxonomy/{sample}.tsv", category="Reads", labels={"sample": "{sample}"}
-        ),
-        tally="results/reads/tallies/{sample}.json",
-    log:
-        "results/logs/reads_collect/{sample}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=grows(1500, 1),
-        runtime=grows(5, 0.005),
-    params:
-        # The batches are temporary, so this rule must see for itself what would change them.
-        confidence=READS["confidence"],
-        content=content_of(sample_reads, sample_features),
-        code=code("reads_classify.py", "reads_collect.py"),
-    script:
-        "../scripts/reads_collect.py"
+    rule:
+        name:
+            f"reads_classify_{number}".removesuffix("_1")
+        input:
+            index=rules.reads_index.output[0],
+            reads=fixed([file for name in batch for file in SAMPLE_FILES[name]]),
+        output:
+            taxonomy=[
+                report(
+                    SAMPLE_TAXONOMY.format(sample=name), category="Reads", labels={"sample": name}
+                )
+                for name in batch
+            ],
+            tallies=expand(SAMPLE_TALLY, sample=batch),
+        log:
+            f"results/logs/reads_classify/{number}.log",
+        conda:
+            ENVIRONMENT
+        threads: 8
+        resources:
+            mem_mb=lambda wildcards, input: 1500 + 2 * Path(input.index).stat().st_size // 2**20,
+            runtime=grows(10, 0.05),
+        params:
+            samples=fixed({name: SAMPLE_FILES[name] for name in batch}),
+            with_counts=[name for name in batch if feature_files(READ_SAMPLES[name])],
+            confidence=READS["confidence"],
+            content=content_of(fixed([file for name in batch for file in SAMPLE_FILES[name]])),
+            code=code("reads_classify.py"),
+        script:
+            "../scripts/reads_classify.py"
 
 
 rule reads_counts:
     input:
-        expand(rules.reads_collect.output.tally, sample=READ_SAMPLES),
+        expand(SAMPLE_TALLY, sample=READ_SAMPLES),
     output:
         report(directory("results/reads/counts"), patterns=["{rank}.tsv"], category="Reads"),
     log:
@@ -107,7 +100,7 @@ rule reads_counts:
     conda:
         ENVIRONMENT
     params:
-        exclude=excluded_taxa,
+        exclude=fixed(READS["exclude"]),
         code=code("reads_counts.py"),
     script:
         "../scripts/reads_counts.py"
@@ -132,7 +125,7 @@ rule reads_section:
     params:
         reference=Path(READS["reference"]).name,
         confidence=READS["confidence"],
-        exclude=excluded_taxa,
+        exclude=fixed(READS["exclude"]),
         code=code("reads_section.py"),
     script:
         "../scripts/reads_section.py"

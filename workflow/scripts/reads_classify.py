@@ -4,15 +4,13 @@ from roughmaw.reads.index import Index
 from roughmaw.reads.table import write_features, write_reads
 
 with logged_to(snakemake.log[0]):
-    index = Index.load(snakemake.input.index)
-    options = snakemake.output.taxonomy, snakemake.params.confidence, snakemake.threads
-    if snakemake.input.features:
-        from roughmaw.io.reads.counts import read_features
+    index, settings = Index.load(snakemake.input.index), snakemake.params
+    outputs = zip(snakemake.output.taxonomy, snakemake.output.tallies, strict=True)
+    for (name, files), (table, tally) in zip(settings.samples.items(), outputs, strict=True):
+        options = table, settings.confidence, snakemake.threads
+        if name in settings.with_counts:
+            from roughmaw.io.reads.counts import read_features
 
-        asvs, table = snakemake.input.features
-        abundances = write_features(index, read_features(table, asvs), *options)
-    else:
-        sample = one_sample(snakemake.wildcards.sample, snakemake.input.reads)
-        part = int(snakemake.wildcards.batch) - 1, int(snakemake.wildcards.batches)
-        abundances = write_reads(index, [sample], *options, part)
-    abundances.save(snakemake.output.tally)
+            write_features(index, read_features(*files), *options).save(tally)
+        else:
+            write_reads(index, [one_sample(name, files)], *options).save(tally)

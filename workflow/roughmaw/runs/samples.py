@@ -1,6 +1,6 @@
-"""The files behind an entry of `reads.samples`."""
+"""The files behind an entry of `reads.samples`, and the jobs that share the samples."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from roughmaw.io.reads.folders import expand_folders
@@ -9,25 +9,37 @@ from roughmaw.io.reads.folders import expand_folders
 Entry = str | list[str] | dict[str, str]
 
 _BATCH_BYTES = 100_000_000  # enough work to outweigh starting a job and loading the index
-_MOST_BATCHES = 32  # each of them reads the whole sample to find its share
 
 
-def read_files(entry: Entry) -> list[str]:
-    """The files that hold the entry's sequences, with a folder's files in its place."""
-    if isinstance(entry, dict):
-        return feature_files(entry)[:1]
+def read_files(entry: str | list[str]) -> list[str]:
+    """The files of an entry of plain reads, with a folder's files in its place."""
     paths = [entry] if isinstance(entry, str) else entry
     return list(map(str, expand_folders(list(map(Path, paths)))))
 
 
 def feature_files(entry: Entry) -> list[str]:
-    """The entry's ASVs and their count table, or nothing if it has plain reads."""
-    if not isinstance(entry, dict):
-        return []
-    return [entry.get("asvs", entry["counts"]), entry["counts"]]
+    """The entry's count table and its ASVs, or nothing if it has plain reads."""
+    return (
+        [entry[key] for key in ("counts", "asvs") if key in entry]
+        if isinstance(entry, dict)
+        else []
+    )
 
 
-def batch_count(files: Iterable[str]) -> int:
-    """How many jobs share a sample. A file that another rule has yet to make gets one."""
-    size = sum(path.stat().st_size for path in map(Path, files) if path.is_file())
-    return min(1 + size // _BATCH_BYTES, _MOST_BATCHES)
+def batches(files_of: Mapping[str, Iterable[str]]) -> list[list[str]]:
+    """The samples of each job. They keep their order, so one added last changes the last job."""
+    jobs: list[list[str]] = []
+    room = 0
+    for name, files in files_of.items():
+        size = total_bytes(files)
+        if not jobs or size > room:
+            jobs.append([])
+            room = _BATCH_BYTES
+        jobs[-1].append(name)
+        room -= size
+    return jobs
+
+
+def total_bytes(files: Iterable[str]) -> int:
+    """A file that another rule has yet to make counts for nothing."""
+    return sum(path.stat().st_size for path in map(Path, files) if path.is_file())
