@@ -1,0 +1,1 @@
+"""Noisy or shallow long reads, pooled by organism."""

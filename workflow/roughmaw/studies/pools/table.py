@@ -1,0 +1,107 @@
+"""From every sample's long reads to the study's pools and their counts, one sample at a time."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csc_array, hstack
+
+from roughmaw.progress import progress
+from roughmaw.studies.amplicons import Amplicons
+from roughmaw.studies.pools.building import Pool, add_lone_reads, add_pools, templates_of
+from roughmaw.studies.pools.chimeras import find_chimeras
+from roughmaw.studies.pools.drawing import LONGEST_READ, draw_reads, usable_rows
+from roughmaw.studies.pools.matching import (
+    ONE_ORGANISM,
+    SHORTEST_OVERLAP,
+    Mask,
+    Templates,
+    joined,
+)
+from roughmaw.studies.segments import spell, take
+from roughmaw.words.alphabet import Encoded
+
+# The reads that each round draws from those without a settled pool. They bound time and memory.
+ROUNDS = (2_000, 8_000, *[32_000] * 8)
+SETTLED_DEPTH = 20  # a pool that was made from fewer reads is made again if there are more
+
+
+class PoolTable(NamedTuple):
+    sequences: list[bytes]  # commonest first
+    counts: csc_array  # pools × samples
+    steps: dict[str, NDArray[np.int64]]  # each sample's reads that are left after each step
+    methods: str
+
+
+def find_pools(files: Sequence[Path], threads: int | None = None) -> PoolTable:
+    """`files` hold each sample's saved `Amplicons`. Their order has no effect on the result."""
+    pools = _build(files, threads)
+    templates, columns, sized = templates_of(pools), [], []
+    for sample in _samples(files, "Counting"):
+        rows = usable_rows(sample)
+        nearest, fits = templates.match(take(sample.reads, rows), threads)
+        placed = fits.are_possible()
+        reads = np.bincount(nearest[placed], sample.sizes[rows][placed], len(pools))
+        columns.append(csc_array(reads.astype(np.int64)[:, None]))
+        sized.append(sample.sizes[rows].sum())
+    counts = hstack(columns, "csc")
+    totals = counts.sum(axis=1)
+    order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
+    is_chimera = find_chimeras([pools[row] for row in order], totals[order], threads)
+    kept = order[~is_chimera]
+    steps = {
+        "sized": np.array(sized),
+        "pooled": counts.sum(axis=0),
+        "non_chimeric": counts[kept].sum(axis=0),
+    }
+    pools = [pools[row] for row in kept]
+    sequences = spell(joined([pool.consensus for pool in pools]))
+    return PoolTable(sequences, counts[kept], steps, _methods(pools, int(is_chimera.sum())))
+
+
+def _samples(files: Sequence[Path], task: str) -> Iterator[Amplicons]:
+    return map(Amplicons.load, progress(files, desc=task, unit=" samples"))
+
+
+def _build(files: Sequence[Path], threads: int | None) -> list[Pool]:
+    """Rounds end when one has seen every read that is left, or has found nothing."""
+    pools: list[Pool] = []
+    for seed, size in enumerate(ROUNDS):
+        is_thin = np.array([*(pool.depth < SETTLED_DEPTH for pool in pools), True])
+        are_wanted = partial(_are_unsettled, templates_of(pools), is_thin, threads)
+        drawn = draw_reads(_samples(files, "Pooling"), size, seed, are_wanted)
+        before, pools = len(pools), add_pools(pools, drawn.reads, threads)
+        if len(drawn.lots) < size:
+            return add_lone_reads(pools, drawn.reads, drawn.is_sound, threads)
+        if size == ROUNDS[-1] and len(pools) <= before:
+            break
+    return pools
+
+
+def _are_unsettled(
+    templates: Templates, is_thin: Mask, threads: int | None, reads: Encoded
+) -> Mask:
+    nearest, fits = templates.match(reads, threads)
+    return is_thin[nearest] | ~fits.are_close()
+
+
+def _methods(pools: list[Pool], chimeras: int) -> str:
+    sentences = [
+        f"Reads of {SHORTEST_OVERLAP:,} to {LONGEST_READ:,} bases were pooled by organism, without"
+        " a reference: groups of similar reads were split wherever some agreed on substitutions at"
+        f" over {ONE_ORGANISM:.0%} of their bases, and a consensus was taken of each.",
+        "Each read was counted for its nearest consensus, unless it differed from it by more than"
+        " its own errors could explain.",
+    ]
+    if rates := [pool.error_rate for pool in pools if pool.depth > 1]:
+        sentences.append(
+            f"In the median pool, reads differed from the consensus at {np.median(rates):.1%} of"
+            " their bases."
+        )
+    if lone := len(pools) - len(rates):
+        sentences.append(f"Pools whose sequence is that of one accurate read: {lone:,}.")
+    sentences.append(f"Pools removed as chimeras of two commoner ones: {chimeras:,}.")
+    return " ".join(sentences)
