@@ -17,13 +17,14 @@ from roughmaw.errors import InputError
 from roughmaw.io.tsv import read_tsv
 from roughmaw.locations import PROJECT
 from roughmaw.panels.depth.evening import Depths
-from roughmaw.panels.evaluation.nested import cross_validate, held_out_masks, linear_svm
+from roughmaw.panels.evaluation.nested import cross_validate, held_out_masks
 from roughmaw.panels.evaluation.rates import wilson_interval
 from roughmaw.panels.evaluation.study import study_panel
 from roughmaw.panels.predict import predict_samples
 from roughmaw.panels.saved_model import SavedPanel
 from roughmaw.panels.section import headline
 from roughmaw.panels.select import select_panel
+from roughmaw.validation.svm import linear_svm
 
 # Saved by release 0.1.0 from the `frame` fixture. Never renew it: add another beside it.
 FIRST_MODEL = Path(__file__).parent / "model_v1.zip"
@@ -31,6 +32,10 @@ FIRST_MODEL = Path(__file__).parent / "model_v1.zip"
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def parts(model):
+    return model._replace(panel=vars(model.panel))
 
 
 def test_select_then_predict(roughmaw, frame, save, tmp_path, three_folds):
@@ -93,7 +98,7 @@ def test_a_full_disk_leaves_the_earlier_panel_whole(
 
     (tmp_path / "out").mkdir()
     save(FIRST_MODEL.read_bytes(), "out/model.zip")
-    monkeypatch.setattr("roughmaw.panels.select.panel_section", full)
+    monkeypatch.setattr("roughmaw.panels.section.panel_section", full)
     with pytest.raises(InputError, match="Free some space"):
         select_panel(save(frame), "tissue", tmp_path / "out", max_genes=1)
     assert contents(tmp_path / "out") == {"model.zip": FIRST_MODEL.read_bytes()}
@@ -164,12 +169,12 @@ def test_other_preprocessing_is_reported(frame, save, notes):
 
 
 def test_damage_to_any_byte_of_a_model_is_caught_or_harmless(save):
-    whole, model = FIRST_MODEL.read_bytes(), SavedPanel.load(FIRST_MODEL)
+    whole, model = FIRST_MODEL.read_bytes(), parts(SavedPanel.load(FIRST_MODEL))
     flipped = [whole[:at] + bytes([whole[at] ^ 0x41]) + whole[at + 1 :] for at in range(len(whole))]
     messages = set()
     for content in [*flipped, *(whole[:end] for end in range(0, len(whole), 50))]:
         try:
-            np.testing.assert_equal(SavedPanel.load(save(content, "model.zip")), model)
+            np.testing.assert_equal(parts(SavedPanel.load(save(content, "model.zip"))), model)
         except InputError as error:
             messages.add(str(error).rpartition("; ")[2])
     assert messages == {"run `roughmaw select` again"}

@@ -94,8 +94,8 @@ def test_a_copied_or_touched_project_is_idle(folder):
         ("counts.tsv", {"reads_classify"}),
         ("reference.fa", {"reads_index", "reads_classify", "read_own_sequences"}),
         ("reference.tax", {"reads_index", "reads_classify", "read_own_sequences"}),
-        ("table.csv", {"panel_select", "panel_predict", "read_own_table"}),
-        ("labels.csv", {"panel_select", "panel_predict", "read_own_table"}),
+        ("table.csv", {"panel_select", "panel_report", "panel_predict", "read_own_table"}),
+        ("labels.csv", {"panel_select", "panel_report", "panel_predict", "read_own_table"}),
         ("cohort.csv", {"panel_predict"}),
     ],
 )

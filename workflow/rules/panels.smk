@@ -15,6 +15,18 @@ PANEL_OUTPUTS = [
 ]
 
 
+def panel_files(*files):
+    """Outputs in a panel's folder that Snakemake's own report also shows."""
+    return [
+        report(
+            f"results/panels/{{panel}}/{file}",
+            category="Gene panels",
+            labels={"panel": "{panel}", "file": file},
+        )
+        for file in files
+    ]
+
+
 rule panels:
     input:
         PANEL_OUTPUTS,
@@ -26,17 +38,9 @@ rule panel_select:
         table=lambda wildcards: PANELS[wildcards.panel]["table"],
         labels=by_name(PANEL_LABELS),
     output:
-        [
-            report(
-                f"results/panels/{{panel}}/{file}",
-                category="Gene panels",
-                labels={"panel": "{panel}", "file": file},
-            )
-            for file in (*TABLES, *FIGURES)
-        ],
+        panel_files(*TABLES),
         model=f"results/panels/{{panel}}/{MODEL_FILE}",
-        page=f"results/panels/{{panel}}/{PAGE}",
-        section="results/panels/{panel}/section.json",
+        study="results/panels/{panel}/study.json",
     log:
         "results/logs/panel_select/{panel}.log",
     wildcard_constraints:
@@ -52,9 +56,32 @@ rule panel_select:
             key: value for key, value in PANELS[wildcards.panel].items() if key != "predict"
         },
         content=content_of(by_name(PANEL_TABLES), by_name(PANEL_LABELS)),
-        code=code("panel_select.py", package=["report/templates/*"]),
+        code=code("panel_select.py"),
     script:
         "../scripts/panel_select.py"
+
+
+rule panel_report:
+    input:
+        model=rules.panel_select.output.model,
+        study=rules.panel_select.output.study,
+    output:
+        panel_files(*FIGURES),
+        page=f"results/panels/{{panel}}/{PAGE}",
+        section="results/panels/{panel}/section.json",
+    log:
+        "results/logs/panel_report/{panel}.log",
+    wildcard_constraints:
+        panel=one_of(PANELS),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=grows(1000, 10),
+        runtime=grows(5, 0),
+    params:
+        code=code("panel_report.py", package=["report/templates/*"]),
+    script:
+        "../scripts/panel_report.py"
 
 
 rule panel_predict:
@@ -62,11 +89,7 @@ rule panel_predict:
         model=rules.panel_select.output.model,
         table=lambda wildcards: PANELS[wildcards.panel]["predict"],
     output:
-        report(
-            "results/panels/{panel}/predictions.tsv",
-            category="Gene panels",
-            labels={"panel": "{panel}", "file": "predictions.tsv"},
-        ),
+        panel_files("predictions.tsv"),
     log:
         "results/logs/panel_predict/{panel}.log",
     wildcard_constraints:

@@ -1,13 +1,10 @@
 from pathlib import Path
 
 from roughmaw.errors import logged_to
-from roughmaw.panels.select import select_panel
+from roughmaw.io.files import Drafts
+from roughmaw.panels.results import find_panel, write_results
 
-with logged_to(snakemake.log[0]):
-    select_panel(
-        **snakemake.params.entry,
-        output=Path(snakemake.output.model).parent,
-        threads=snakemake.threads,
-        name=snakemake.wildcards.panel,
-        section_file=snakemake.output.section,
-    )
+with logged_to(snakemake.log[0]), Drafts() as drafts:
+    study = find_panel(**snakemake.params.entry, threads=snakemake.threads)
+    write_results(study, Path(snakemake.output.model).parent, drafts)
+    study.save(drafts.of(snakemake.output.study))

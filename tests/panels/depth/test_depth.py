@@ -104,7 +104,8 @@ def test_predict_scales_exactly_as_training_did(form, labelled, tmp_path, three_
     model = SavedPanel.load(tmp_path)
     for rows in (np.s_[:], np.s_[5:6], np.s_[::-1]):
         new = NewSamples(table.values[rows], table.samples[rows], np.ones(200, bool))
-        np.testing.assert_array_equal(_at_training_depth(new, model).values, model.training[rows])
+        scaled = _at_training_depth(new, model.depth, model.genes)
+        np.testing.assert_array_equal(scaled.values, model.panel.training[rows])
 
 
 def test_depth_that_flips_misleads_no_prediction(labelled, save, tmp_path, notes, three_folds):
@@ -125,9 +126,9 @@ def test_depth_that_flips_misleads_no_prediction(labelled, save, tmp_path, notes
 )
 def test_the_methods_say_what_was_done(depths, is_thinned, labelled, tmp_path, three_folds):
     study = study_panel(labelled(reads(depths), CODES), max_genes=1)
-    methods = panel_section(study, "table", [], tmp_path).methods
+    methods = panel_section(study, "table", tmp_path).methods
     assert "scaled by each sample's trimmed mean" in methods
-    assert ("thinned" in methods) == is_thinned == (study.model.most_reads is not None)
+    assert ("thinned" in methods) == is_thinned == (study.model.depth.scaling.most_reads < np.inf)
 
 
 def test_the_first_releases_count_model_predicts_as_it_did(save):

@@ -72,7 +72,7 @@ def test_the_run_names_replicates_and_keeps_them_together(labelled, notes, tmp_p
     assert "4 samples are copies or near copies" in notes.text
     assert "'s0 + s22', 's1 + s23'" in notes.text
     assert study.held_out["group"].tolist() == [*donors[:22], "d0", "d0"]
-    methods = panel_section(study, "table", [], tmp_path).methods
+    methods = panel_section(study, "table", tmp_path).methods
     assert "11 groups in one fold (samples of one donor, and 4 near copies" in methods
     with pytest.raises(InputError, match="copies of samples join all the groups"):
         study_panel(table._replace(groups=np.repeat(["a", "b"], 12)))

@@ -10,10 +10,11 @@ from threadpoolctl import threadpool_limits
 from roughmaw.benchmarks.panel_peers import HAS_FRFS, PEERS
 from roughmaw.errors import logger
 from roughmaw.io.table import Table
-from roughmaw.panels.evaluation.nested import REPEATS, held_out_masks, linear_svm
-from roughmaw.panels.genes.ranks import GeneOrder
+from roughmaw.panels.evaluation.nested import REPEATS, held_out_masks
 from roughmaw.panels.genes.searches import DEFAULT_SEARCH, SEARCHES
-from roughmaw.panels.model import Panel, choose_genes
+from roughmaw.panels.learner import Learner
+from roughmaw.panels.model import Panel
+from roughmaw.validation.svm import linear_svm
 
 _METHOD = ["protocol", "selector", "classifier"]
 
@@ -61,15 +62,19 @@ def _predictions(
     training: np.ndarray, codes: np.ndarray, unseen: np.ndarray
 ) -> Iterator[tuple[str, str, int, np.ndarray]]:
     """Each peer gets both the panel's classifier and an SVM, so that neither holds it back."""
-    codes, ranks = np.unique(codes, return_inverse=True)[1], GeneOrder(training).ranks()
-    panels = {search: choose_genes(ranks, codes, search=search) for search in SEARCHES}
+    classes, codes = np.unique(codes, return_inverse=True)
+    panels = {
+        f"panel ({search})": Learner(training, len(classes), search=search).fit(codes)
+        for search in SEARCHES
+    }
     varying = np.flatnonzero(np.ptp(training, axis=0))
-    standardised, size = scale(training[:, varying]), len(panels[DEFAULT_SEARCH])
+    standardised, size = scale(training[:, varying]), len(panels[f"panel ({DEFAULT_SEARCH})"].genes)
     peers = {name: varying[select(standardised, codes, size)] for name, select in PEERS.items()}
 
-    for name, genes in ({f"panel ({search})": g for search, g in panels.items()} | peers).items():
-        panel = Panel.fit(genes, training[:, genes], codes, codes.max() + 1)
-        yield name, "owa", len(genes), panel.scores(unseen[:, genes]).argmax(axis=1)
+    for name, genes in peers.items():
+        panels[name] = Panel.fit(genes, training[:, genes], codes, len(classes))
+    for name, panel in panels.items():
+        yield name, "owa", len(panel.genes), panel.scores(unseen[:, panel.genes]).argmax(axis=1)
     both = np.vstack([training, unseen])
     test = np.arange(len(both)) >= len(training)
     for name, genes in (peers | {"none": varying}).items():

@@ -13,9 +13,8 @@ from threadpoolctl import ThreadpoolController
 
 from roughmaw.classifiers.base import number_classes
 from roughmaw.panels.evaluation.replicates import joined, replicate_sets
-from roughmaw.panels.genes.ranks import GeneOrder
 from roughmaw.panels.genes.searches import DEFAULT_SEARCH, SEARCHES
-from roughmaw.panels.model import MAX_GENES, Panel, choose_genes
+from roughmaw.panels.learner import MAX_GENES, Learner
 from roughmaw.selection.stratify import weka_folds
 from roughmaw.validation.groups import group_folds
 
@@ -82,22 +81,15 @@ class PanelClassifier(ClassifierMixin, SelectorMixin, BaseEstimator):
         seed = self.random_state
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31)
-        order = GeneOrder(values)
-
-        def panel_from(rows: np.ndarray) -> Panel:
-            genes = choose_genes(
-                order.ranks(rows), codes[rows], self.max_genes, self.search, int(seed)
-            )
-            return Panel.fit(genes, values[np.ix_(rows, genes)], codes[rows], len(self.classes_))
-
+        learner = Learner(values, len(self.classes_), self.max_genes, self.search, int(seed))
         with _THREAD_POOLS.limit(limits=1):  # the matrices are too small to share out
-            self.panel_ = panel_from(np.arange(len(codes)))
+            self.panel_ = learner.fit(codes)
             if self.calibrate:
                 scores = np.zeros((len(codes), len(self.classes_)))
                 held_out = np.zeros(len(codes), bool)
                 for test in _calibration_masks(values, codes, groups, int(seed)):
                     if held_out.sum() < _ENOUGH_TO_CALIBRATE:
-                        inner = panel_from(~test)
+                        inner = learner.fit(codes, ~test)
                         scores[test] = inner.scores(values[np.ix_(test, inner.genes)])
                         held_out |= test
                 self.panel_ = self.panel_.calibrated(scores[held_out], codes[held_out])

@@ -14,14 +14,18 @@ _LONGEST_LABEL = 28
 def heat_map(study: PanelStudy) -> Figure:
     model, genes = study.model, study.panel.head(MOST_ROWS)
     rows = genes.sort_values(["marks", "direction", "rank"]).index.to_numpy()
-    training = model.training[:, rows]
+    training = model.panel.training[:, rows]
     shown = np.where(np.isnan(training), np.nan, 100 * quantiles(training, training))
     figure, axes = new_figure(1.8 + 0.16 * len(rows))
     image = axes.imshow(
-        shown[model.codes.argsort(kind="stable")].T, aspect="auto", cmap=DIVERGING, vmin=0, vmax=100
+        shown[model.panel.codes.argsort(kind="stable")].T,
+        aspect="auto",
+        cmap=DIVERGING,
+        vmin=0,
+        vmax=100,
     )
     axes.set_facecolor(GREY)
-    sizes = np.bincount(model.codes)
+    sizes = np.bincount(model.panel.codes)
     edges = sizes.cumsum() - 0.5
     axes.vlines(edges[:-1], -0.5, len(rows) - 0.5, color="black", linewidth=1.2)
     names = list(map(_short, model.classes))

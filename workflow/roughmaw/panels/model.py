@@ -11,12 +11,9 @@ from scipy.special import log_softmax, softmax
 
 from roughmaw.classifiers.fuzzy_rough import owa_scores
 from roughmaw.compute.threads import spans
-from roughmaw.panels.genes.fitness import PanelFitness, draw_anchors
+from roughmaw.panels.genes.fitness import draw_anchors
 from roughmaw.panels.genes.ranks import positions
-from roughmaw.panels.genes.screen import screen
-from roughmaw.panels.genes.searches import DEFAULT_SEARCH, SEARCHES
 
-MAX_GENES = 50
 _NEIGHBOURS = (10, 5, 3)  # ties go to the first, which noise sways least
 _MANY_NEIGHBOURS = (30, 100, 300)  # for large classes that overlap
 _SAMPLES_PER_GENE = 10  # at which measured correlations are trusted by half
@@ -40,7 +37,7 @@ class Panel:
         cls, genes: np.ndarray, training: np.ndarray, codes: np.ndarray, class_count: int
     ) -> Self:
         """Learn to classify by `genes`; `training` holds only their columns."""
-        compact = _without_gaps(codes)
+        compact = without_gaps(codes)
         points = positions(training, training)
         whitening = _whitening(points, compact)
         neighbours = _best_neighbours(points @ whitening, compact)
@@ -93,23 +90,8 @@ class Panel:
         return positions(self.training, self.training) @ self.whitening
 
 
-def choose_genes(
-    ranks: np.ndarray,
-    codes: np.ndarray,
-    max_genes: int = MAX_GENES,
-    search: str = DEFAULT_SEARCH,
-    seed: int = 0,
-) -> np.ndarray:
-    """At most `max_genes` columns of `ranks` (see `GeneOrder`), the most useful first."""
-    rng, codes = np.random.default_rng(seed), _without_gaps(codes)
-    candidates = screen(ranks, codes, max_genes, rng)
-    if len(candidates) == 0:
-        return candidates
-    fitness = PanelFitness(ranks.take(candidates, axis=1), codes, max_genes, rng)
-    return candidates[SEARCHES[search](fitness, rng)]
-
-
-def _without_gaps(codes: np.ndarray) -> np.ndarray:
+def without_gaps(codes: np.ndarray) -> np.ndarray:
+    """The classes renumbered, as a training fold may lack some."""
     return np.unique(codes, return_inverse=True)[1]
 
 
@@ -137,7 +119,8 @@ def _best_neighbours(points: np.ndarray, codes: np.ndarray) -> int:
     """The number of neighbours that names most training samples rightly from the others."""
     anchors = draw_anchors(codes, np.random.default_rng(0))
     similarity = _similarity(points[anchors], points)
-    similarity[np.arange(len(anchors)), anchors] = similarity.mean(axis=1)  # a stranger to itself
+    # A sample must not vote for itself, so it counts as no nearer than the average sample.
+    similarity[np.arange(len(anchors)), anchors] = similarity.mean(axis=1)
     by_class = [np.sort(similarity.compress(codes == code, 1)) for code in range(codes.max() + 1)]
 
     def hits(neighbours: int) -> int:

@@ -12,10 +12,9 @@ from roughmaw.io.files import PathLike
 from roughmaw.io.grid import listing
 from roughmaw.io.outputs import begins_like, check_output
 from roughmaw.io.tsv import write_tsv
-from roughmaw.panels.depth.scaling import Scaling, at_mean, trimmed_mean
-from roughmaw.panels.depth.units import Units, may_be_logged
+from roughmaw.panels.depth.training import TrainingDepth
+from roughmaw.panels.depth.units import may_be_logged
 from roughmaw.panels.files import MODEL_FILE
-from roughmaw.panels.model import Panel
 from roughmaw.panels.saved_model import SavedPanel
 
 _MOST_ABSENT = 0.2
@@ -36,22 +35,13 @@ def write_predictions(model: PathLike, table: PathLike, output: PathLike) -> pd.
 def predict_samples(model: PathLike, table: PathLike) -> pd.DataFrame:
     """One row for each sample of `table`. A row depends on no other sample."""
     saved = SavedPanel.load(model)
-    new = read_new_samples(table, saved.depth_genes or saved.genes)
-    if saved.depth_genes:
-        new = _at_training_depth(new, saved)
+    new = read_new_samples(table, saved.depth.genes if saved.depth else saved.genes)
+    if saved.depth:
+        new = _at_training_depth(new, saved.depth, saved.genes)
     _check_genes(saved.genes, new.found, table)
 
-    panel = Panel(
-        genes=np.arange(len(saved.genes)),
-        training=saved.training,
-        codes=saved.codes,
-        class_count=len(saved.classes),
-        whitening=saved.whitening,
-        neighbours=saved.neighbours,
-        confidence=saved.confidence,
-    )
     with threadpool_limits(1):
-        probabilities = panel.probabilities(new.values)
+        probabilities = saved.panel.probabilities(new.values)
     missing = np.isnan(new.values)
     blank = missing.all(axis=1)
     probabilities[blank] = np.nan
@@ -67,14 +57,14 @@ def predict_samples(model: PathLike, table: PathLike) -> pd.DataFrame:
             "probability": probabilities.max(axis=1),
             **{f"p({name})": p for name, p in zip(saved.classes, probabilities.T, strict=True)},
             "genes_missing": missing.sum(axis=1),
-            "genes_out_of_range": _out_of_range(new.values, saved.training).sum(axis=1),
+            "genes_out_of_range": _out_of_range(new.values, saved.panel.training).sum(axis=1),
         }
     )
 
 
-def _at_training_depth(new: NewSamples, saved: SavedPanel) -> NewSamples:
+def _at_training_depth(new: NewSamples, depth: TrainingDepth, genes: list[str]) -> NewSamples:
     """The panel's genes, scaled so that the genes in both tables are as deep as in training."""
-    units = Units(saved.log_base, saved.divided, saved.whole, saved.added)
+    units = depth.scaling.units
     if units.are_raw and (may_be_logged(new.values) or np.any(new.values < 0)):
         logger.warning("The model learned from raw counts, but these values are not counts")
     if new.found.mean() < 0.5:
@@ -83,16 +73,8 @@ def _at_training_depth(new: NewSamples, saved: SavedPanel) -> NewSamples:
             new.found.sum(),
             len(new.found),
         )
-    profile = np.where(new.found, saved.depth_profile, np.nan)
-    mean = trimmed_mean(profile) / saved.profile_mean
-    share = np.nansum(profile, dtype=float) / saved.depth_profile.sum(dtype=float)
-    scaling = Scaling(units, np.inf if saved.most_reads is None else share * saved.most_reads)
-    panel = pd.Index(saved.depth_genes).get_indexer(saved.genes)
-    scaled = np.full((len(new.values), len(panel)), np.nan, np.float32)
-    for sample, reads in enumerate(map(scaling.reads, new.values)):
-        if np.any(reads > 0):  # a sample with no reads has no values
-            scaled[sample] = at_mean(reads, mean)[panel]
-    return NewSamples(np.log1p(scaled), new.samples, new.found[panel])
+    panel = pd.Index(depth.genes).get_indexer(genes)
+    return NewSamples(depth.applied(new.values, new.found, panel), new.samples, new.found[panel])
 
 
 def _check_genes(genes: list[str], found: np.ndarray, table: PathLike) -> None:

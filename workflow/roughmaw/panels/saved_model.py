@@ -10,10 +10,17 @@ import numpy as np
 
 from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike, atomic_path
+from roughmaw.panels.depth.scaling import Scaling
+from roughmaw.panels.depth.training import TrainingDepth
+from roughmaw.panels.depth.units import Units
 from roughmaw.panels.files import MODEL_FILE
+from roughmaw.panels.model import Panel
 
 _FORMAT, _VERSION = "roughmaw gene panel", 2
 _ARRAYS = ("training", "codes", "whitening", "depth_profile")
+_UNSCALED = TrainingDepth([], np.empty(0, np.float32), 1, Scaling(Units(0, whole=True)))
+# What format 1 left unsaid.
+_FORMAT_1 = {"profile_mean": 1, "most_reads": None, **_UNSCALED.scaling.units._asdict()}
 # What zipfile, json and NumPy raise for bytes that are not as they were written.
 _DAMAGE = (BadZipFile, EOFError, KeyError, OSError, RuntimeError, TypeError, ValueError, zlib.error)
 
@@ -21,29 +28,30 @@ _DAMAGE = (BadZipFile, EOFError, KeyError, OSError, RuntimeError, TypeError, Val
 class SavedPanel(NamedTuple):
     genes: list[str]
     classes: list[str]
-    neighbours: int
-    confidence: float
-    training: np.ndarray  # samples × `genes`
-    codes: np.ndarray  # each training sample's place in `classes`
-    whitening: np.ndarray
-    depth_genes: list[str]  # all genes if the table was scaled for depth, and otherwise none
-    depth_profile: np.ndarray  # their mean counts at the common depth
-    # Format 1 lacks the rest, and these defaults give its predictions.
-    profile_mean: float = 1  # the trimmed mean of `depth_profile`
-    log_base: float = 0  # these four are the counts' `Units`
-    divided: bool = False
-    whole: bool = True
-    added: float = 0
-    most_reads: float | None = None  # to which deeper samples are thinned
+    panel: Panel
+    depth: TrainingDepth | None  # if the training table was scaled for depth
 
     def save(self, path: PathLike) -> None:
-        facts = {name: value for name, value in self._asdict().items() if name not in _ARRAYS}
+        panel, depth = self.panel, self.depth or _UNSCALED
+        facts = {
+            "format": _FORMAT,
+            "version": _VERSION,
+            "genes": self.genes,
+            "classes": self.classes,
+            "neighbours": panel.neighbours,
+            "confidence": panel.confidence,
+            "depth_genes": depth.genes,
+            "profile_mean": depth.profile_mean,
+            **depth.scaling.units._asdict(),
+            "most_reads": depth.scaling.most_reads if depth.scaling.most_reads < np.inf else None,
+        }
+        arrays = panel.training, panel.codes, panel.whitening, depth.profile
         with atomic_path(path) as draft, ZipFile(draft, "w") as archive:
-            text = json.dumps({"format": _FORMAT, "version": _VERSION, **facts}, indent=1)
-            archive.writestr(ZipInfo("model.json"), text)  # a bare ZipInfo has a fixed date
-            for name in _ARRAYS:
+            # A bare ZipInfo has a fixed date, so the same model has the same bytes.
+            archive.writestr(ZipInfo("model.json"), json.dumps(facts, indent=1))
+            for name, array in zip(_ARRAYS, arrays, strict=True):
                 with archive.open(ZipInfo(f"{name}.npy"), "w") as member:
-                    np.save(member, np.ascontiguousarray(getattr(self, name)), allow_pickle=False)
+                    np.save(member, np.ascontiguousarray(array), allow_pickle=False)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
@@ -70,22 +78,38 @@ class SavedPanel(NamedTuple):
             raise ValueError("another kind of file")
         if facts.pop("version") > _VERSION:
             raise InputError(f"{file} was saved by a later release; upgrade roughmaw to use it")
-        facts |= {name: np.lib.format.read_array(archive.open(f"{name}.npy")) for name in _ARRAYS}
-        model = cls(**facts)
-        if not model._is_consistent():
-            raise ValueError("its parts do not fit together")
-        return model
-
-    def _is_consistent(self) -> bool:
-        genes = len(self.genes)
-        return bool(
-            self.training.shape == (len(self.codes), genes)
-            and self.whitening.shape == (genes, genes)
-            and self.depth_profile.shape == (len(self.depth_genes),)
-            and np.array_equal(np.unique(self.codes), np.arange(len(self.classes)))
-            and self.neighbours >= 1
-            and self.confidence > 0
-            and self.profile_mean > 0
-            and self.log_base >= 0
-            and (self.most_reads is None or self.most_reads > 0)
+        training, codes, whitening, profile = (
+            np.lib.format.read_array(archive.open(f"{name}.npy")) for name in _ARRAYS
         )
+        facts = _FORMAT_1 | facts
+        genes, classes = facts["genes"], facts["classes"]
+        panel = Panel(
+            np.arange(len(genes)),
+            training,
+            codes,
+            len(classes),
+            whitening,
+            facts["neighbours"],
+            facts["confidence"],
+        )
+        units = Units(*(facts[name] for name in Units._fields))
+        scaling = Scaling(units, facts["most_reads"] or np.inf)
+        depth = TrainingDepth(facts["depth_genes"], profile, facts["profile_mean"], scaling)
+        if not _fit_together(panel, depth):
+            raise ValueError("its parts do not fit together")
+        return cls(genes, classes, panel, depth if depth.genes else None)
+
+
+def _fit_together(panel: Panel, depth: TrainingDepth) -> bool:
+    genes = len(panel.genes)
+    return bool(
+        panel.training.shape == (len(panel.codes), genes)
+        and panel.whitening.shape == (genes, genes)
+        and np.array_equal(np.unique(panel.codes), np.arange(panel.class_count))
+        and panel.neighbours >= 1
+        and panel.confidence > 0
+        and depth.profile.shape == (len(depth.genes),)
+        and depth.profile_mean > 0
+        and depth.scaling.units.log_base >= 0
+        and depth.scaling.most_reads > 0
+    )

@@ -2,14 +2,24 @@
 
 from pathlib import Path
 
+from roughmaw.io.files import Drafts
 from roughmaw.io.grid import listing
 from roughmaw.panels.evaluation.nested import REPEATS
 from roughmaw.panels.evaluation.study import PanelStudy
 from roughmaw.panels.figures import MOST_ROWS, accuracy_by_size, heat_map
-from roughmaw.panels.files import FIGURES
+from roughmaw.panels.files import FIGURES, PAGE
 from roughmaw.panels.genes.screen import FALSE_DISCOVERY_RATE
+from roughmaw.report.page import write_page
 from roughmaw.report.section import Section
 from roughmaw.report.style import house_style
+
+
+def write_report(study: PanelStudy, name: str, folder: Path, drafts: Drafts) -> Section:
+    """The page and the figures of a panel's folder."""
+    figures = [drafts.of(folder / file) for file in FIGURES]
+    section = panel_section(study, name, figures[0].parent)
+    write_page("Gene panel", [section], drafts.of(folder / PAGE))
+    return section
 
 
 def headline(study: PanelStudy) -> str:
@@ -32,12 +42,12 @@ def headline(study: PanelStudy) -> str:
 
 
 @house_style()
-def panel_section(study: PanelStudy, name: str, notes: list[str], folder: Path) -> Section:
+def panel_section(study: PanelStudy, name: str, folder: Path) -> Section:
     """The figures are also saved in `folder`."""
     heat_map_file, sizes_file = (folder / file for file in FIGURES)
     section = Section(f"Gene panel: {name}", _methods(study, name))
     section.text(headline(study))
-    section.bullets(notes)
+    section.bullets(study.notes)
 
     section.heading("How well it predicts")
     section.table(

@@ -1,22 +1,17 @@
 """The whole job for one table: read it, choose a panel, and fill a folder with the results."""
 
-import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from logging.handlers import BufferingHandler
+from collections.abc import Sequence
 from pathlib import Path
 
 from roughmaw.errors import InputError, logger
-from roughmaw.io.expression import read_labelled_table
 from roughmaw.io.files import Drafts, PathLike
 from roughmaw.io.label_argument import split_labels
 from roughmaw.io.outputs import begins_like, check_output
-from roughmaw.io.tsv import write_tsv
-from roughmaw.panels.evaluation.study import PanelStudy, study_panel
-from roughmaw.panels.files import FIGURES, MODEL_FILE, PAGE, TABLES
-from roughmaw.panels.model import MAX_GENES
-from roughmaw.panels.section import headline, panel_section
-from roughmaw.report.page import write_page
+from roughmaw.panels.evaluation.study import PanelStudy
+from roughmaw.panels.files import MODEL_FILE, PAGE
+from roughmaw.panels.learner import MAX_GENES
+from roughmaw.panels.results import find_panel, write_results
+from roughmaw.panels.section import headline, write_report
 
 # How each file of a panel's folder begins.
 _STARTS = {
@@ -42,28 +37,18 @@ def select_panel(
     max_genes: int = MAX_GENES,
     threads: int | None = None,
     name: str | None = None,
-    section_file: PathLike | None = None,
     keep: Sequence[str] = (),
     drop: Sequence[str] = (),
 ) -> PanelStudy:
-    """Do what `roughmaw select` does. `section_file` takes a section for the workflow's report."""
+    """Do what `roughmaw select` does."""
     folder, name = Path(output), name or Path(table).name
     _check_folder(folder, [table, split_labels(labels)[0]])
-    with _notes() as notes:
-        labelled = read_labelled_table(table, labels, classes, groups, keep, drop)
-        study = study_panel(labelled, max_genes, threads)
-
+    study = find_panel(
+        table, labels, max_genes, threads, classes=classes, groups=groups, keep=keep, drop=drop
+    )
     with Drafts() as drafts:
-        study.model.save(drafts.of(folder / MODEL_FILE))
-        for file in TABLES:
-            write_tsv(getattr(study, Path(file).stem), drafts.of(folder / file))
-        figures = [drafts.of(folder / file) for file in FIGURES]
-        section = panel_section(
-            study, name, [note.getMessage() for note in notes], figures[0].parent
-        )
-        write_page("Gene panel", [section], drafts.of(folder / PAGE))
-        if section_file:
-            section.save(drafts.of(section_file))
+        write_results(study, folder, drafts)
+        write_report(study, name, folder, drafts)
     logger.info("%s", headline(study))
     return study
 
@@ -74,16 +59,3 @@ def _check_folder(folder: Path, inputs: list[PathLike | None]) -> None:
         raise InputError(f"{folder} is a file; name a folder for the output")
     for file, start in _STARTS.items():
         check_output(folder / file, begins_like(start), inputs)
-
-
-@contextmanager
-def _notes() -> Iterator[list[logging.LogRecord]]:
-    """Keep what the library says meanwhile, for the report to repeat."""
-    handler, level = BufferingHandler(capacity=1000), logger.level
-    logger.setLevel(logging.INFO)
-    logger.addHandler(handler)
-    try:
-        yield handler.buffer
-    finally:
-        logger.removeHandler(handler)
-        logger.setLevel(level)

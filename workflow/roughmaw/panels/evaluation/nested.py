@@ -7,19 +7,18 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.svm import SVC
 
-from roughmaw.compute.threads import available_threads, spans, thread_map
+from roughmaw.compute.threads import available_threads, thread_map
 from roughmaw.panels.depth.evening import Depths, Evened
-from roughmaw.panels.genes.ranks import GeneOrder
-from roughmaw.panels.model import Panel, choose_genes
+from roughmaw.panels.learner import Learner
+from roughmaw.panels.model import Panel
 from roughmaw.progress import progress
 from roughmaw.validation.folds import stratified_folds
 from roughmaw.validation.groups import shuffled
+from roughmaw.validation.svm import linear_svm
 
 FOLDS, REPEATS = 10, 3
 _SIZES = (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500)
-_BLOCK_GENES = 2048
 _BYTES_IN_FLIGHT = 1 << 30  # more threads wait, rather than let memory grow past this
 
 
@@ -35,20 +34,6 @@ class Nested(NamedTuple):
     svm: np.ndarray
     shuffled_codes: np.ndarray
     shuffled: np.ndarray
-
-
-class _Learner:
-    """Fits panels to rows of one table."""
-
-    def __init__(self, table: Evened, class_count: int, max_genes: int) -> None:
-        self.table, self._order = table, GeneOrder(table.values)
-        self._class_count, self._max_genes = class_count, max_genes
-
-    def fit(self, codes: np.ndarray, rows: np.ndarray) -> Panel:
-        values, usable = self.table.values, self.table.usable(rows)
-        chosen = choose_genes(self._order.ranks(rows)[:, usable], codes[rows], self._max_genes)
-        genes = np.arange(values.shape[1])[usable][chosen]
-        return Panel.fit(genes, values[np.ix_(rows, genes)], codes[rows], self._class_count)
 
 
 def held_out_masks(
@@ -74,8 +59,8 @@ def cross_validate(
     rng = np.random.default_rng(0)
     shuffled_codes = np.array([shuffled(codes, groups, rng) for _ in range(REPEATS)])
 
-    def real_fold(repeat: int, test: np.ndarray, learner: _Learner) -> np.ndarray:
-        panel, table = learner.fit(codes, ~test), learner.table
+    def real_fold(repeat: int, test: np.ndarray, table: Evened, learner: Learner) -> np.ndarray:
+        panel = learner.fit(codes, ~test, table.usable(~test))
         unseen = table.values[np.ix_(test, panel.genes)]
         scores[repeat, test] = panel.scores(unseen)
         for size, predicted in by_size.items():
@@ -83,13 +68,13 @@ def cross_validate(
         svm[repeat, test] = linear_svm(table.for_svm(~test), codes[~test], test)
         return panel.genes
 
-    def shuffled_fold(repeat: int, test: np.ndarray, learner: _Learner) -> None:
-        panel = learner.fit(shuffled_codes[repeat], ~test)
-        unseen = learner.table.values[np.ix_(test, panel.genes)]
+    def shuffled_fold(repeat: int, test: np.ndarray, table: Evened, learner: Learner) -> None:
+        panel = learner.fit(shuffled_codes[repeat], ~test, table.usable(~test))
+        unseen = table.values[np.ix_(test, panel.genes)]
         by_chance[repeat, test] = panel.scores(unseen).argmax(axis=1)
 
     # Folds of one depth share a table, and those tables are made one after another.
-    jobs: dict[float, list[Callable[[_Learner], np.ndarray | None]]] = defaultdict(list)
+    jobs: dict[float, list[Callable[[Evened, Learner], np.ndarray | None]]] = defaultdict(list)
     evened_folds = 0
     for repeat in range(REPEATS):
         for fold, labels in ((real_fold, codes), (shuffled_fold, shuffled_codes[repeat])):
@@ -99,23 +84,27 @@ def cross_validate(
                 evened_folds += fold is real_fold and depth < np.inf
     everyone = np.ones(len(codes), bool)
     final_depth = depths.fair_depth(codes, everyone)
-    final = _Learner(depths.evened(final_depth), class_count, max_genes)
+
+    def evened_to(depth: float) -> tuple[Evened, Learner]:
+        table = depths.evened(depth)
+        return table, Learner(table.values, class_count, max_genes)
+
+    final_table, final_learner = evened_to(final_depth)
 
     fold_bytes = 4 * depths.values.size + 24 * len(codes) ** 2  # ranks, and the SVM's products
     workers = min(threads or available_threads(), 1 + _BYTES_IN_FLIGHT // fold_bytes)
 
     def run_at(depth: float) -> Iterator[np.ndarray | None]:
-        is_final = depth == final_depth
-        learner = final if is_final else _Learner(depths.evened(depth), class_count, max_genes)
-        return thread_map(lambda job: job(learner), jobs[depth], workers)
+        table, learner = (final_table, final_learner) if depth == final_depth else evened_to(depth)
+        return thread_map(lambda job: job(table, learner), jobs[depth], workers)
 
     results = chain.from_iterable(map(run_at, jobs))
     done = progress(results, desc="Cross-validating", total=sum(map(len, jobs.values())))
     fold_genes = [genes for genes in done if genes is not None]
-    panel = final.fit(codes, everyone).calibrated(scores, codes)
+    panel = final_learner.fit(codes, usable=final_table.usable(everyone)).calibrated(scores, codes)
     return Nested(
         panel,
-        final.table,
+        final_table,
         fold_genes,
         evened_folds,
         scores,
@@ -124,27 +113,3 @@ def cross_validate(
         shuffled_codes,
         by_chance,
     )
-
-
-def linear_svm(values: np.ndarray, codes: np.ndarray, test: np.ndarray) -> np.ndarray:
-    """Predict the `test` rows by a linear SVM (C = 1) on the others, which have these `codes`.
-
-    Genes are imputed and range-scaled from the training rows. The SVM works on inner products,
-    summed a block of genes at a time, so the table is never copied.
-    """
-    if len(np.unique(codes)) == 1:
-        return np.full(test.sum(), codes[0])
-    among, across = np.zeros((len(codes), len(codes))), np.zeros((test.sum(), len(codes)))
-    for start, stop in spans(0, values.shape[1], _BLOCK_GENES):
-        known, new = values[~test, start:stop], values[test, start:stop]
-        spread = np.fmax.reduce(known) - np.fmin.reduce(known)
-        scale = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 1e-30)
-        present = ~np.isnan(known)
-        mean = np.sum(known, axis=0, where=present) / present.sum(axis=0).clip(min=1)
-        for block in (known, new):
-            block -= mean.astype(block.dtype)
-            block *= scale
-            block[np.isnan(block)] = 0
-        among += known @ known.T
-        across += new @ known.T
-    return SVC(kernel="precomputed").fit(among, codes).predict(np.nan_to_num(across))

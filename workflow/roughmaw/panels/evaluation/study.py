@@ -1,6 +1,8 @@
 """From a labelled table to a panel, its model, and tables of how well it predicts."""
 
-from typing import NamedTuple
+import json
+from pathlib import Path
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -9,18 +11,20 @@ from threadpoolctl import threadpool_limits
 
 from roughmaw.errors import logger
 from roughmaw.io.expression import LabelledTable
+from roughmaw.io.files import PathLike, write_text
 from roughmaw.io.grid import listing
 from roughmaw.panels.depth.evening import Depths
 from roughmaw.panels.depth.scaling import trimmed_mean
+from roughmaw.panels.depth.training import TrainingDepth
 from roughmaw.panels.evaluation.confounders import confounders
 from roughmaw.panels.evaluation.design import Design, depth_sentences, find_groups
 from roughmaw.panels.evaluation.nested import FOLDS, REPEATS, Nested, cross_validate
 from roughmaw.panels.evaluation.rates import performance, rates
 from roughmaw.panels.genes.ranks import GeneOrder, quantiles
 from roughmaw.panels.genes.screen import class_shifts
-from roughmaw.panels.model import MAX_GENES, Panel
+from roughmaw.panels.learner import MAX_GENES
 from roughmaw.panels.saved_model import SavedPanel
-from roughmaw.validation.metrics import class_rates
+from roughmaw.validation.metrics import class_rates, confusion
 
 
 class PanelStudy(NamedTuple):
@@ -36,6 +40,24 @@ class PanelStudy(NamedTuple):
     folds: int
     groups: int | None
     design: Design
+    notes: list[str] = []  # noqa: RUF012  # what the run left out or assumed
+
+    def save(self, path: PathLike) -> None:
+        """All but the model, unrounded, so that a report can be drawn later."""
+        parts = {
+            name: part.to_dict("split") if isinstance(part, pd.DataFrame) else part
+            for name, part in self._asdict().items()
+            if name != "model"
+        }
+        write_text(json.dumps(parts), path)
+
+    @classmethod
+    def load(cls, path: PathLike, model: PathLike) -> Self:
+        parts = json.loads(Path(path).read_text(encoding="utf-8"))
+        tables = {
+            name: pd.DataFrame(**part) for name, part in parts.items() if isinstance(part, dict)
+        }
+        return cls(SavedPanel.load(model), **parts | tables | {"design": Design(*parts["design"])})
 
 
 def study_panel(
@@ -60,22 +82,21 @@ def study_panel(
         logger.info("%s", sentence)
 
     predicted = nested.scores.argmax(axis=2)
-    counts = np.zeros((len(classes), len(classes)), int)
-    np.add.at(counts, (np.broadcast_to(codes, predicted.shape), predicted), 1)
-    confusion = pd.DataFrame(counts / REPEATS, columns=classes)
-    confusion.insert(0, "true class", classes, allow_duplicates=True)
+    counts = confusion(np.tile(codes, REPEATS), predicted.ravel())
+    mean_counts = pd.DataFrame(counts / REPEATS, columns=classes)
+    mean_counts.insert(0, "true class", classes, allow_duplicates=True)
     sizes = [
         {"genes": size, **rates(hits == codes, codes, table.groups)}
         for size, hits in nested.by_size.items()
     ]
     return PanelStudy(
         model=model,
-        panel=_gene_table(model, panel, nested),
+        panel=_gene_table(model, nested),
         performance=performance(nested, codes, groups),
         class_rates=pd.DataFrame(
             {"class": classes, "samples": np.bincount(codes), **class_rates(counts)}
         ),
-        confusion=confusion,
+        confusion=mean_counts,
         panel_sizes=pd.DataFrame(sizes),
         held_out=_held_out(table, classes, codes, nested.scores, panel.confidence),
         folds=len(nested.fold_genes) // REPEATS,
@@ -85,38 +106,23 @@ def study_panel(
 
 
 def _model(nested: Nested, genes: list[str], classes: np.ndarray) -> SavedPanel:
-    panel, scaling, profile = nested.panel, nested.table.scaling, nested.table.profile
-    model = SavedPanel(
-        genes=[genes[gene] for gene in panel.genes],
-        classes=classes.tolist(),
-        neighbours=panel.neighbours,
-        confidence=panel.confidence,
-        training=panel.training,
-        codes=panel.codes,
-        whitening=panel.whitening,
-        depth_genes=[],
-        depth_profile=profile,
-    )
-    if scaling is None:
-        return model
-    return model._replace(
-        depth_genes=genes,
-        profile_mean=trimmed_mean(profile),
-        most_reads=scaling.most_reads if scaling.most_reads < np.inf else None,
-        **scaling.units._asdict(),
-    )
+    scaling, profile = nested.table.scaling, nested.table.profile
+    depth = TrainingDepth(genes, profile, trimmed_mean(profile), scaling) if scaling else None
+    names = [genes[gene] for gene in nested.panel.genes]
+    return SavedPanel(names, classes.tolist(), nested.panel, depth)
 
 
 def _coded_genes(model: SavedPanel) -> dict[str, list[str]]:
     """The panel's features that have no more values than there are classes, as a code has."""
     return {
         gene: list(map(str, values))
-        for gene, values in zip(model.genes, model.training.T, strict=True)
+        for gene, values in zip(model.genes, model.panel.training.T, strict=True)
         if len(np.unique(values)) <= len(model.classes)
     }
 
 
-def _gene_table(model: SavedPanel, panel: Panel, nested: Nested) -> pd.DataFrame:
+def _gene_table(model: SavedPanel, nested: Nested) -> pd.DataFrame:
+    panel = model.panel
     shifts = class_shifts(GeneOrder(panel.training).ranks(), panel.codes)
     # Of two classes, a gene marks the one in which it is high.
     marked = (shifts if panel.class_count == 2 else np.abs(shifts)).argmax(axis=0)

@@ -1,0 +1,12 @@
+from pathlib import Path
+
+from roughmaw.errors import logged_to
+from roughmaw.io.files import Drafts
+from roughmaw.panels.evaluation.study import PanelStudy
+from roughmaw.panels.section import write_report
+
+with logged_to(snakemake.log[0]), Drafts() as drafts:
+    study = PanelStudy.load(snakemake.input.study, snakemake.input.model)
+    folder = Path(snakemake.output.page).parent
+    section = write_report(study, snakemake.wildcards.panel, folder, drafts)
+    section.save(drafts.of(snakemake.output.section))
