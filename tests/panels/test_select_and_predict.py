@@ -18,12 +18,12 @@ from roughmaw.io.tsv import read_tsv
 from roughmaw.locations import PROJECT
 from roughmaw.panels.depth.evening import Depths
 from roughmaw.panels.evaluation.nested import cross_validate, held_out_masks
-from roughmaw.panels.evaluation.rates import wilson_interval
 from roughmaw.panels.evaluation.study import study_panel
 from roughmaw.panels.predict import predict_samples
 from roughmaw.panels.saved_model import SavedPanel
 from roughmaw.panels.section import headline
 from roughmaw.panels.select import select_panel
+from roughmaw.validation.intervals import wilson_interval
 from roughmaw.validation.svm import linear_svm
 
 # Saved by release 0.1.0 from the `frame` fixture. Never renew it: add another beside it.

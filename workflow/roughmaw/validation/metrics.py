@@ -35,3 +35,10 @@ def fold_accuracy(hits: NDArray[np.bool_], fold_of: NDArray[np.int64]) -> dict[s
     by_fold = [hits[fold_of == fold].mean() for fold in np.unique(fold_of)]
     spread = np.std(by_fold, ddof=1) if len(by_fold) > 1 else np.nan
     return {"accuracy": 100 * float(hits.mean()), "sd": 100 * float(spread)}
+
+
+def auc(scores: NDArray[np.floating], is_member: NDArray[np.bool_]) -> float:
+    """How often a member scores above another sample, with a tie as half."""
+    members, others = scores[is_member], np.sort(scores[~is_member])
+    twice = others.searchsorted(members, "left") + others.searchsorted(members, "right")
+    return 50 * float(twice.mean()) / len(others)

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from roughmaw.panels.evaluation.nested import Nested
-
-_Z = 1.959964  # for 95% intervals
+from roughmaw.validation.intervals import auc_interval, effective_size, wilson_interval
+from roughmaw.validation.metrics import auc
 
 
 def performance(nested: Nested, codes: np.ndarray, groups: np.ndarray | None) -> pd.DataFrame:
@@ -29,9 +29,6 @@ def rates(hits: np.ndarray, codes: np.ndarray, groups: np.ndarray | None) -> dic
     `codes` may differ between repeats. Repeats reuse the samples, so they narrow no interval, and
     a group counts as one observation.
     """
-    group_of = (
-        np.arange(hits.shape[1]) if groups is None else np.unique(groups, return_inverse=True)[1]
-    )
     balanced = np.array([1 / np.bincount(row)[row] for row in np.broadcast_to(codes, hits.shape)])
     found: dict[str, float] = {}
     for name, prefix, weights in (
@@ -39,14 +36,23 @@ def rates(hits: np.ndarray, codes: np.ndarray, groups: np.ndarray | None) -> dic
         ("balanced_accuracy", "balanced_", balanced),
     ):
         rate = np.average(hits, axis=1, weights=weights).mean()
-        kish_sizes = [row.sum() ** 2 / np.sum(np.bincount(group_of, row) ** 2) for row in weights]
+        kish_sizes = [effective_size(row, groups) for row in weights]
         low, high = wilson_interval(rate, float(np.mean(kish_sizes)))
         found |= {name: 100 * rate, f"{prefix}low": 100 * low, f"{prefix}high": 100 * high}
     return found
 
 
-def wilson_interval(rate: float, size: float) -> tuple[float, float]:
-    centre = rate + _Z**2 / (2 * size)
-    reach = _Z * np.sqrt(max(rate * (1 - rate), 0) / size + _Z**2 / (4 * size**2))
-    low, high = np.clip(np.array([centre - reach, centre + reach]) / (1 + _Z**2 / size), 0, 1)
-    return low, high
+def auc_rates(scores: np.ndarray, codes: np.ndarray, groups: np.ndarray | None) -> dict[str, float]:
+    """The mean AUC of each class against the rest, from repeats × samples × classes of scores."""
+    found = []
+    for repeat, truth in zip(scores, np.broadcast_to(codes, scores.shape[:2]), strict=True):
+        for code in np.unique(truth):
+            sizes = (effective_size(1.0 * side, groups) for side in (truth == code, truth != code))
+            found.append([auc(repeat[:, code], truth == code), *sizes])
+    area, *sizes = np.mean(found, axis=0) if scores.shape[2] > 2 else _of_two(np.array(found))
+    low, high = auc_interval(area / 100, *sizes)
+    return {"auc": area, "auc_low": 100 * low, "auc_high": 100 * high}
+
+
+def _of_two(found: np.ndarray) -> np.ndarray:
+    return found[1::2].mean(axis=0)

@@ -19,7 +19,7 @@ from roughmaw.panels.depth.training import TrainingDepth
 from roughmaw.panels.evaluation.confounders import confounders
 from roughmaw.panels.evaluation.design import Design, depth_sentences, find_groups
 from roughmaw.panels.evaluation.nested import FOLDS, REPEATS, Nested, cross_validate
-from roughmaw.panels.evaluation.rates import performance, rates
+from roughmaw.panels.evaluation.rates import auc_rates, performance, rates
 from roughmaw.panels.genes.ranks import GeneOrder, quantiles
 from roughmaw.panels.genes.screen import class_shifts
 from roughmaw.panels.learner import MAX_GENES
@@ -40,6 +40,9 @@ class PanelStudy(NamedTuple):
     folds: int
     groups: int | None
     design: Design
+    auc: float  # of each class against the rest, on average, with its 95% interval
+    auc_low: float
+    auc_high: float
     notes: list[str] = []  # noqa: RUF012  # what the run left out or assumed
 
     def save(self, path: PathLike) -> None:
@@ -102,6 +105,7 @@ def study_panel(
         folds=len(nested.fold_genes) // REPEATS,
         groups=None if table.groups is None else len(set(table.groups)),
         design=design,
+        **auc_rates(softmax(panel.confidence * nested.scores, axis=2), codes, groups),
     )
 
 
