@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.dummy import DummyClassifier
-from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import MinMaxScaler
 
 from roughmaw.classifiers.base import Floats
 from roughmaw.classifiers.c45 import C45Classifier
+from roughmaw.classifiers.ensembles import BoostingClassifier, ForestClassifier
 from roughmaw.classifiers.fuzzy_rough import FRNNClassifier, Neighbours, strict_scores, vqnn_scores
 from roughmaw.papers.timing import timed
 from roughmaw.validation.svm import linear_svm
@@ -89,16 +89,11 @@ def _fuzzy_neighbours(split: Split) -> Neighbours:
 
 
 def _forest(split: Split) -> Labels:
-    rows = min(len(split.seen), _ROWS_PER_TREE)
-    return split.predicted_by(RandomForestClassifier(max_samples=rows, random_state=split.seed))
+    return split.predicted_by(ForestClassifier(max_samples=_ROWS_PER_TREE, random_state=split.seed))
 
 
 def _boosting(split: Split) -> Labels:
-    return split.predicted_by(
-        GradientBoostingClassifier(
-            n_estimators=40, learning_rate=0.25, max_features="sqrt", random_state=split.seed
-        )
-    )
+    return split.predicted_by(BoostingClassifier(random_state=split.seed))
 
 
 def _svm(split: Split) -> Labels:
