@@ -9,7 +9,6 @@ import pytest
 from read_files import artifact, fasta, fastq, genera, other_strand, random_dna, trace
 from roughmaw.io.reads.batch import ReadBatch
 from roughmaw.io.reads.record import Record
-from roughmaw.io.reads.samples import one_sample
 from roughmaw.reads import classify as calling
 from roughmaw.reads import table
 from roughmaw.reads.merging import merge_mates
@@ -85,7 +84,7 @@ def test_regions_ambiguity_and_adapters_in_one_file(classify, write, panel):
 
 def test_a_row_depends_on_its_read_alone(classify, write, amplicons, monkeypatch):
     together = classify(write("r.fa", fasta(amplicons)), "--threads", 1)
-    monkeypatch.setattr(table, "_DEALT", 3)
+    monkeypatch.setattr(table, "_READS_AT_ONCE", 3)
     backwards = write("b.fa", fasta(dict(reversed(amplicons.items()))))
     assert classify(backwards, "--threads", 2) == together[::-1]
     assert genera(together) == list(amplicons)
@@ -104,19 +103,6 @@ def test_identical_reads_are_computed_once_in_bounded_memory(monkeypatch):
     monkeypatch.setattr(calling, "_REMEMBERED_BYTES", 0)
     assert list(calling.map_distinct(lengths, batches, 2)) == [[1, 2, 1], [2, 3], [1]]
     assert len(seen) == 3 + 5
-
-
-def test_parts_join_to_the_whole_table(small_index, write, amplicons, tmp_path, monkeypatch):
-    monkeypatch.setattr(table, "_DEALT", 3)
-    samples, parts = (
-        [one_sample("s", [write("r.fa", fasta(amplicons))])],
-        [tmp_path / "0", tmp_path / "1"],
-    )
-    table.write_reads(small_index, samples, tmp_path / "whole", 0.5)
-    sizes = [table.write_reads(small_index, samples, parts[k], 0.5, 1, (k, 2)) for k in (0, 1)]
-    table.join_parts(parts, tmp_path / "joined")
-    assert [part.total() for part in sizes] == [5, 3]
-    assert (tmp_path / "joined").read_bytes() == (tmp_path / "whole").read_bytes()
 
 
 def test_sizes_count_and_repeated_ids_keep_their_rows(classify, write, amplicons, genus_counts):

@@ -16,6 +16,11 @@ from roughmaw.commands.options import input_file, output_option, taxonomy_option
 )
 @taxonomy_option
 @click.option(
+    "--species",
+    metavar="refseq|FASTA|none",
+    help="Name species by these strains.  [default: the reference's own, if it has that rank]",
+)
+@click.option(
     "--counts", type=input_file, help="A count table of the ASVs in READS. DADA2's needs no READS."
 )
 @click.option(

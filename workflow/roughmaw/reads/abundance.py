@@ -67,14 +67,14 @@ class Abundances:
         write_text(json.dumps({"ranks": self.ranks, "samples": samples}), path)
 
     @classmethod
-    def load(cls, *paths: PathLike, are_parts: bool = False) -> Self:
-        """Saved tallies that used one reference. Only parts, which add up, may share a sample."""
+    def load(cls, *paths: PathLike) -> Self:
+        """Saved tallies that used one reference."""
         saved = [json.loads(Path(path).read_text(encoding="utf-8")) for path in paths]
         joined = cls(tuple(saved[0]["ranks"]))
         for sample, tally in (entry for part in saved for entry in part["samples"].items()):
-            if sample in joined.samples and not are_parts:
+            if sample in joined.samples:
                 raise InputError(f"two samples are named {sample!r}; rename one")
-            joined.samples.setdefault(sample, Counter()).update({tuple(k): n for k, n in tally})
+            joined.samples[sample] = Counter({tuple(outcome): count for outcome, count in tally})
         return joined
 
     def _without(self, names: set[str]) -> Self:

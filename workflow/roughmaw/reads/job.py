@@ -1,5 +1,6 @@
 """From files of reads to the taxonomy table and the count tables, in one call."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +20,9 @@ from roughmaw.reads.table import is_taxonomy_table, write_features, write_reads
 
 if TYPE_CHECKING:
     from roughmaw.io.reads.counts import Features
+    from roughmaw.reads.species import SpeciesIndex
+
+NO_SPECIES = "none"
 
 
 def classify_files(
@@ -27,6 +31,7 @@ def classify_files(
     reference: Index | PathLike = "rdp19",
     *,
     taxonomy: PathLike | None = None,
+    species: "SpeciesIndex | PathLike | None" = None,
     counts: PathLike | None = None,
     confidence: float = DEFAULT_CONFIDENCE,
     exclude: Sequence[str] = (),
@@ -34,7 +39,8 @@ def classify_files(
     threads: int | None = None,
 ) -> Abundances:
     """What `roughmaw classify` does. The count tables go to `counts_folder(output)`."""
-    inputs = [*reads, taxonomy, counts, None if isinstance(reference, Index) else reference]
+    inputs = [*reads, taxonomy, counts]
+    inputs += [source for source in (reference, species) if isinstance(source, str | os.PathLike)]
     check_output(output, is_taxonomy_table, inputs)
     features = _features(reads, counts)
     samples = [] if features else find_samples(reads, paired)
@@ -45,14 +51,32 @@ def classify_files(
 
     index = reference if isinstance(reference, Index) else open_index(reference, taxonomy, threads)
     earlier_tables = check_rank_tables(counts_folder(output), index.ranks, inputs)
+    named = choose_species(index, species, threads)
     with Drafts() as drafts:
+        options = drafts.of(output), confidence, threads, named
         if features:
-            abundances = write_features(index, features, drafts.of(output), confidence, threads)
+            abundances = write_features(index, features, *options)
         else:
-            abundances = write_reads(index, samples, drafts.of(output), confidence, threads)
+            abundances = write_reads(index, samples, *options)
         abundances = abundances.without(exclude)
         write_rank_tables(abundances, counts_folder(output), drafts, earlier_tables)
     return abundances
+
+
+def choose_species(
+    index: Index,
+    species: "SpeciesIndex | PathLike | None" = None,
+    threads: int | None = None,
+    mirror: PathLike | None = None,
+) -> "SpeciesIndex | None":
+    """The species to name: those asked for, or else the reference's own, if it has that rank."""
+    if species == NO_SPECIES or (species is None and "species" not in index.ranks):
+        return None
+    from roughmaw.reads.species import SpeciesIndex, open_species
+
+    if species is None:
+        return SpeciesIndex.of_reference(index)
+    return species if isinstance(species, SpeciesIndex) else open_species(species, threads, mirror)
 
 
 def counts_folder(output: PathLike) -> Path:

@@ -2,10 +2,8 @@
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import lru_cache
-from itertools import islice, zip_longest
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 from roughmaw.io.files import PathLike, atomic_path
@@ -18,27 +16,40 @@ from roughmaw.io.references.lineages import UNASSIGNED, Lineage, spell
 from roughmaw.io.tsv import tsv_field
 from roughmaw.progress import progress
 from roughmaw.reads.abundance import Abundances, Outcome
-from roughmaw.reads.classify import Call, batched, call_batch, map_distinct
+from roughmaw.reads.classify import DEFAULT_CONFIDENCE, Call, batched, call_batch, map_distinct
 from roughmaw.reads.index import Index
 from roughmaw.reads.merging import merge_mates
 
 if TYPE_CHECKING:
     from roughmaw.io.reads.counts import Features
+    from roughmaw.reads.species import SpeciesCall, SpeciesIndex
 
 COLUMNS = (
     *("Feature ID", "Taxon", "Confidence", "Lineage", "Confidences"),
     *("Strand", "Nearest", "Distance", "Note", "Count"),
 )
-_DEALT = 512  # reads that go to one part before the next part has its turn
+SPECIES_COLUMNS = ("Species", "Identity")
+_READS_AT_ONCE = 512
 
-is_taxonomy_table = begins_like("\t".join(COLUMNS).encode() + rb"(\tSample)?\n")
+is_taxonomy_table = begins_like(
+    "\t".join(COLUMNS).encode() + rb"(\tSpecies\tIdentity)?(\tSample)?\n"
+)
 
 Mates = tuple[ReadBatch, ...]  # reads alone, or with their mates
+
+
+class FeatureCalls(NamedTuple):
+    """An entry for each feature."""
+
+    calls: list[Call]
+    species: list["SpeciesCall"]  # empty if no species were named
+    outcomes: list[Outcome]  # for `Abundances.of_features`
 
 
 class _Answer(NamedTuple):
     outcome: Outcome
     fields: str  # from Taxon to Note
+    species_fields: str  # each after its tab
 
 
 def write_reads(
@@ -47,22 +58,20 @@ def write_reads(
     path: PathLike,
     confidence: float,
     threads: int | None = None,
-    part: tuple[int, int] = (0, 1),
+    species: "SpeciesIndex | None" = None,
 ) -> Abundances:
-    """Classify the samples' reads into one table, and count them.
-
-    With `part` = (k, n), only the kth of n shares is done; `join_parts` puts them together.
-    """
+    """Classify the samples' reads into one table, and count them."""
     abundances, are_several = Abundances(index.ranks), len(samples) > 1
-    with _table(path, (*COLUMNS, "Sample") if are_several else COLUMNS) as out:
+    with _table(path, species is not None, are_several) as out:
         for sample in samples:
             tally = abundances.samples[sample.name] = Counter()
             ending = f"\t{tsv_field(sample.name)}\n" if are_several else "\n"
-            batches = islice(sample.batches(_DEALT), part[0], None, part[1])
-            answers = _answers(index, batches, confidence, threads)
-            for header, (outcome, fields) in progress(answers, desc=sample.name, unit=" reads"):
+            answers = _answers(index, species, sample.batches(_READS_AT_ONCE), confidence, threads)
+            for header, (outcome, fields, last) in progress(
+                answers, desc=sample.name, unit=" reads"
+            ):
                 tally[outcome] += (size := size_in(header))
-                out.write(f"{tsv_field(id_in(header))}\t{fields}\t{size}{ending}")
+                out.write(f"{tsv_field(id_in(header))}\t{fields}\t{size}{last}{ending}")
     return abundances
 
 
@@ -72,34 +81,56 @@ def write_features(
     path: PathLike,
     confidence: float,
     threads: int | None = None,
+    species: "SpeciesIndex | None" = None,
 ) -> Abundances:
     """Classify the features into a table, and count them as their own table does."""
-    outcomes = []
-    with _table(path, COLUMNS) as out:
-        batches = zip(map(ReadBatch.of, batched(features.records, _DEALT)))
-        for header, (outcome, fields) in _answers(index, batches, confidence, threads):
-            outcomes.append(outcome)
-            out.write(f"{tsv_field(id_in(header))}\t{fields}\t{size_in(header)}\n")
-    return Abundances.of_features(index.ranks, features, outcomes)
+    records = features.records
+    ids, sizes = [record.id for record in records], [size_in(record.header) for record in records]
+    sequences = merge_mates(ReadBatch.of(records)).reads.sequences()
+    called = write_taxonomy(index, species, ids, sequences, sizes, path, confidence, threads)
+    return Abundances.of_features(index.ranks, features, called.outcomes)
 
 
-def join_parts(parts: Sequence[PathLike], path: PathLike) -> None:
-    with ExitStack() as stack, _table(path, COLUMNS) as out:
-        tables = [stack.enter_context(Path(p).open(encoding="utf-8", newline="\n")) for p in parts]
-        shares = (batched(islice(table, 1, None), _DEALT) for table in tables)
-        for turn in zip_longest(*shares, fillvalue=()):
-            out.writelines(map("".join, turn))
+def write_taxonomy(
+    index: Index,
+    species: "SpeciesIndex | None",
+    ids: Sequence[str],
+    sequences: Sequence[bytes],
+    counts: Iterable[int],
+    path: PathLike,
+    confidence: float = DEFAULT_CONFIDENCE,
+    threads: int | None = None,
+) -> FeatureCalls:
+    """Write the table of these features, with a row for each, and return their calls."""
+    batches = map_distinct(
+        lambda new: list(_calls(index, species, confidence, new)), batched(sequences), threads
+    )
+    called = FeatureCalls([], [], [])
+    with _table(path, species is not None) as out:
+        pairs = (pair for batch in batches for pair in batch)
+        for name, count, (call, named) in zip(ids, counts, pairs, strict=True):
+            outcome, fields, last = _answer(call, named, index.ranks)
+            out.write(f"{tsv_field(name)}\t{fields}\t{count}{last}\n")
+            called.calls.append(call)
+            called.species.extend([] if named is None else [named])
+            called.outcomes.append(outcome)
+    return called
 
 
 @contextmanager
-def _table(path: PathLike, columns: Sequence[str]) -> Iterator[TextIO]:
+def _table(path: PathLike, has_species: bool, has_samples: bool = False) -> Iterator[TextIO]:
+    columns = COLUMNS + SPECIES_COLUMNS * has_species + ("Sample",) * has_samples
     with atomic_path(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as out:
         out.write("\t".join(columns) + "\n")
         yield out
 
 
 def _answers(
-    index: Index, batches: Iterable[Mates], confidence: float, threads: int | None
+    index: Index,
+    species: "SpeciesIndex | None",
+    batches: Iterable[Mates],
+    confidence: float,
+    threads: int | None,
 ) -> Iterator[tuple[str, _Answer]]:
     """The header of each read or pair, and its answer."""
     waiting: deque[list[str]] = deque()
@@ -110,24 +141,43 @@ def _answers(
             yield merge_mates(*mates).reads.sequences()
 
     def answer(new: list[bytes]) -> list[_Answer]:
-        return [_answer(call, index.ranks) for call in call_batch(index, confidence, new)]
+        calls = _calls(index, species, confidence, new)
+        return [_answer(call, named, index.ranks) for call, named in calls]
 
     for answers in map_distinct(answer, sequences(), threads):
         yield from zip(waiting.popleft(), answers, strict=True)
 
 
-def _answer(call: Call, ranks: tuple[str, ...]) -> _Answer:
+def _calls(
+    index: Index, species: "SpeciesIndex | None", confidence: float, sequences: list[bytes]
+) -> Iterator[tuple[Call, "SpeciesCall | None"]]:
+    calls = call_batch(index, confidence, sequences)
+    if species is None:
+        return ((call, None) for call in calls)
+    from roughmaw.reads.species.naming import name_batch
+
+    return zip(calls, name_batch(species, sequences), strict=True)
+
+
+def _answer(call: Call, named: "SpeciesCall | None", ranks: tuple[str, ...]) -> _Answer:
     taxon, lineage, confidences, strand, nearest, distance, note = call
     called, field = _spelt(taxon, ranks) if taxon else (UNASSIGNED, UNASSIGNED)
+    last = "" if named is None else _species_fields(named)
     if distance is None:
-        return _Answer((called, note), f"{field}\t0.0000\t\t\t\t\t\t{note}")
+        return _Answer((called, note), f"{field}\t0.0000\t\t\t\t\t\t{note}", last)
     each = ("%.4f;" * len(confidences))[:-1] % confidences
     confidence = confidences[len(taxon) - 1] if taxon else 0
     return _Answer(
         (called, note),
         f"{field}\t{confidence:.4f}\t{_spelt(lineage, ranks)[1]}\t{each}\t"
         f"{strand}\t{tsv_field(nearest)}\t{distance:.4f}\t{note}",
+        last,
     )
+
+
+def _species_fields(named: "SpeciesCall") -> str:
+    identity = "" if named.identity is None else f"{named.identity:.2f}"
+    return f"\t{tsv_field('|'.join(named.names))}\t{identity}"
 
 
 @lru_cache(maxsize=1 << 16)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from roughmaw.compute.kernels import kernel
 from roughmaw.errors import InputError, logger
 from roughmaw.io.array_file import DamagedFileError, is_array_file, load_arrays, save_arrays
 from roughmaw.io.download import obtain
@@ -19,10 +20,12 @@ from roughmaw.io.references.reader import _within_limits
 from roughmaw.io.registry import registry
 from roughmaw.reads.cache import Contents, cached_arrays
 from roughmaw.reads.confidence.calibration import GOLD_CALIBRATION, gold_calibration
+from roughmaw.reads.index import Index
+from roughmaw.reads.search.alignment import _HIGH, _LOW, _UNKNOWN, Planes
 from roughmaw.reads.search.conservation import reversed_records
 from roughmaw.reads.search.library import Library
-from roughmaw.reads.species.distance import Masks, to_masks
-from roughmaw.reads.species.names import species_in
+from roughmaw.reads.species.distance import ANY_BASE, Masks, to_masks
+from roughmaw.reads.species.names import species_in, species_of
 from roughmaw.words.alphabet import encode
 from roughmaw.words.strands import reverse_complement
 
@@ -69,6 +72,22 @@ class SpeciesIndex:
             encoded.offsets,
             Library.build(encoded, shared=words, threads=threads),
         )
+
+    @classmethod
+    def of_reference(cls, index: Index) -> Self | None:
+        """The species in a reference's lineages, if it has any. Its IUPAC codes count as N."""
+        of_lineage = [species_of(lineage, index.ranks) for lineage in index.lineages]
+        species = [of_lineage[number] for number in index.lineage_numbers.tolist()]
+        if not any(species):
+            return None
+        library = index.library
+        offsets = np.r_[0, np.cumsum(library.lengths * np.array(species, bool))]
+        masks = np.empty(offsets[-1], np.uint8)
+        _masks_of_planes(library.planes, library.blocks, offsets, masks)
+        masks.flags.writeable = offsets.flags.writeable = False
+        records = Counter(species)
+        counts = np.array([records[name] for name in species], np.int32)
+        return cls("the reference", species, index.ids, counts, masks, offsets, library)
 
     def save(self, path: PathLike) -> None:
         save_arrays(path, *self.contents())
@@ -142,3 +161,14 @@ def _read_strains(path: Path) -> list[Strain]:
             *(path, len(strains) - len(named), len(strains)),
         )
     return named
+
+
+@kernel
+def _masks_of_planes(
+    planes: Planes, blocks: NDArray[np.int64], offsets: NDArray[np.int64], masks: Masks
+) -> None:
+    for row in range(len(offsets) - 1):
+        for place in range(offsets[row + 1] - offsets[row]):
+            block, bit = planes[blocks[row] + place // 64], np.uint64(1) << np.uint64(place % 64)
+            code = (block[_LOW] & bit > 0) + 2 * (block[_HIGH] & bit > 0)
+            masks[offsets[row] + place] = ANY_BASE if block[_UNKNOWN] & bit else 1 << code

@@ -2,11 +2,12 @@
 
 import re
 
-from roughmaw.io.references.lineages import binomial, is_placeholder
+from roughmaw.io.references.lineages import Lineage, binomial, is_placeholder
 
 _FIELDS = re.compile(r"[;|\t]|,[a-z]:|\b[a-z]__")
 _GENUS = re.compile(r"((?:Candidatus[ _])?\[?[A-Z][a-z]+\]?(?:_[A-Z]{1,2}(?=[ _]))?)[ _]")
 _GTDB_EPITHET = re.compile(r"_[A-Z]{1,2}\b")
+_GTDB_UNNAMED = re.compile(r"([A-Z0-9][\w-]*)[ _](sp\d{9})\b")  # a species in all but name
 _QUOTES = str.maketrans("", "", "'\"")
 
 
@@ -27,7 +28,20 @@ def species_in(header: str) -> str:
     return ""
 
 
+def species_of(lineage: Lineage, ranks: tuple[str, ...]) -> str:
+    """The binomial at a lineage's species rank, which may hold the epithet alone.
+
+    >>> species_of(("Bacillus", "cereus"), ("genus", "species"))
+    'Bacillus cereus'
+    """
+    name_at = dict(zip(ranks, lineage, strict=False))
+    name = name_at.get("species", "")
+    return _leading_binomial(name) or _leading_binomial(f"{name_at.get('genus', '')} {name}")
+
+
 def _leading_binomial(text: str) -> str:
+    if unnamed := _GTDB_UNNAMED.match(text):
+        return " ".join(unnamed.groups())
     genus = _GENUS.match(text)
     if not genus or is_placeholder(genus[1]) or not (name := binomial(text, genus[1])):
         return ""
