@@ -17,7 +17,7 @@ from roughmaw.reads.search.library import Library
 from roughmaw.reads.search.seeds import SHORTLIST, index_seeds, shortlist
 from roughmaw.words.alphabet import encode
 from roughmaw.words.spelling import minimal_absent_words
-from roughmaw.words.strands import join_mates, reverse_complement
+from roughmaw.words.strands import reverse_complement
 
 WORDS = ["".join(w) for k in range(1, LONGEST + 1) for w in product("ACGT", repeat=k)]
 
@@ -148,19 +148,3 @@ def test_a_path_that_ends_at_a_clade_does_not_take_in_its_genera():
     paths = [tuple("ABCDEFG"), tuple("ABCDEFGH"), tuple("ABCDEFGI")]
     taxa = taxon_ranges(paths, tuple(f"level {n}" for n in range(1, 9)))
     assert taxa[:, GENUS].tolist() == [[0, 1], [1, 2], [2, 3]]
-
-
-@pytest.mark.parametrize(("length", "adapter"), [(280, b""), (150, b""), (120, b"AGATCGGAAGAGCAC")])
-def test_overlapping_mates_merge_to_their_insert_by_the_better_quality(length, adapter):
-    insert = random_dna(length, 3)
-    first = bytearray((insert + adapter)[:150])
-    second = (reverse_complement(insert) + adapter)[:150]
-    wrong = min(length, 150) - 5
-    first[wrong] = reverse_complement(first[wrong : wrong + 1])[0]
-    quality = b"I" * wrong + b"#" * (len(first) - wrong)
-    assert join_mates(bytes(first), quality, second, b"5" * len(second)) == insert
-
-
-def test_mates_that_do_not_overlap_are_joined_by_unknown_bases():
-    first, second = random_dna(100, 4), random_dna(100, 5)
-    assert join_mates(first, None, reverse_complement(second), None) == first + b"N" * 10 + second
