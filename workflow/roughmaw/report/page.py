@@ -12,7 +12,7 @@ from roughmaw.report.section import Section
 
 _SOFTWARE = [
     "roughmaw", "snakemake", "numpy", "numba", "scipy", "pandas", "scikit-learn", "matplotlib",
-    "biopython",
+    "biopython", "scikit-bio",
 ]  # fmt: skip
 
 

@@ -33,14 +33,15 @@ class Section:
     def bullets(self, items: list[str]) -> None:
         self.blocks.append({"kind": "bullets", "lines": items})
 
-    def figure(self, figure: "Figure", path: PathLike, caption: str) -> None:
-        """Save the figure as SVG at `path`, and show it. The caption says what to see."""
+    def figure(self, figure: "Figure", path: PathLike | None, caption: str) -> None:
+        """Show the figure, and save it as SVG at `path`, if any. The caption says what to see."""
         svg = io.StringIO()
         # Text stays text in the file, so the reader's fonts draw what matplotlib's font lacks.
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing from")
             figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
-        write_text(svg.getvalue(), path)
+        if path is not None:
+            write_text(svg.getvalue(), path)
         image = b64encode(svg.getvalue().encode()).decode()
         self.blocks.append({"kind": "figure", "image": image, "caption": caption})
 

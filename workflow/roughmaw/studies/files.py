@@ -1,0 +1,18 @@
+"""The files of a study's findings, by name. The workflow reads this, so it imports nothing."""
+
+METRICS = {
+    "bray_curtis": "Bray–Curtis",
+    "jaccard": "Jaccard",
+    "weighted_unifrac": "weighted UniFrac",
+    "unweighted_unifrac": "unweighted UniFrac",
+}
+
+FINDINGS_FILES: tuple[str, ...] = (
+    "samples.tsv",
+    "tests.tsv",
+    "differential.tsv",
+    "taxa_panel.tsv",
+    "ranks.tsv",
+    "study.biom",
+    *(f"distances/{metric}.tsv" for metric in METRICS),
+)
