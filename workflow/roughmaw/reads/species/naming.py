@@ -1,22 +1,35 @@
-"""From a read's nearest strains to its species: one, a short list, or none."""
+"""From a read's nearest strains to its species: one, a short list, or none.
+
+A strain is seldom identical to its own type strain, and may well be nearer to another. So each
+species gets a chance, which falls with its distance as a power law, and all likely ones are listed.
+"""
 
 from collections.abc import Sequence
 from functools import partial
 from itertools import chain
+from math import sqrt
 from typing import NamedTuple
+
+import numpy as np
 
 from roughmaw.reads.classify import batched, map_distinct
 from roughmaw.reads.species.index import SpeciesIndex
+from roughmaw.reads.species.names import SEPARATOR
 from roughmaw.reads.species.neighbours import Neighbours, find_neighbours
 
-MOST_NAMES = 20
 _SAME_SPECIES = 0.013  # Kim et al. (2014): genes that differ by more are of different species
-_MARGIN = 0.004
-_REACH = 0.008
+_STRICTER_BY = 1.5  # edits; in a short read, one or two say more than their share suggests
+# A species' weight is (_USUAL_DISTANCE + distance) ** -_STEEPNESS, as fitted to gold's genomes.
+_USUAL_DISTANCE, _STEEPNESS = 0.006, 6
+_FAME = 0.5  # the power of its number of records: what was often sequenced is often met
+_LEAST_CHANCE = 0.06  # of a listed species; lower gives longer lists for few more right ones
+_LEAST_TOTAL = 0.5  # a list must be more likely right than not
+MOST_NAMES = 20
+_REACH = 0.01  # so much further than the nearest, a species has next to no chance
 
 
 class SpeciesCall(NamedTuple):
-    names: tuple[str, ...] = ()  # the likeliest first; none if the organism seems new
+    names: tuple[str, ...] = ()  # the likeliest first; none if it seems new, or too many fit
     identity: float | None = None  # percent, to the nearest named strain
 
 
@@ -29,14 +42,29 @@ def name_species(
 
 
 def name_batch(index: SpeciesIndex, sequences: list[bytes]) -> list[SpeciesCall]:
-    found = find_neighbours(index, sequences, _REACH)
-    return [_call(index, near) if near else SpeciesCall() for near in found]
+    return [
+        SpeciesCall(_likely_names(index, near), float(near.identities[0]))
+        if near
+        else SpeciesCall()
+        for near in find_neighbours(index, sequences, _REACH)
+    ]
 
 
-def _call(index: SpeciesIndex, near: Neighbours) -> SpeciesCall:
-    identity = float(near.identities[0])
-    if near.edits[0] - near.errors > _SAME_SPECIES * near.length:
-        return SpeciesCall((), identity)
-    fits = near.edits <= near.edits[0] + _MARGIN * near.length
-    names = tuple(dict.fromkeys(index.species[row] for row in near.rows[fits]))
-    return SpeciesCall(names if len(names) <= MOST_NAMES else (), identity)
+def _likely_names(index: SpeciesIndex, near: Neighbours) -> tuple[str, ...]:
+    errors = min(near.errors, near.edits[0])
+    allowed = max(_SAME_SPECIES * near.length - _STRICTER_BY, 0)
+    if near.edits[0] - errors > allowed + sqrt(errors):  # the root is the doubt in that count
+        return ()
+    first_of: dict[str, int] = {}
+    for place, row in enumerate(near.rows.tolist()):
+        first_of.setdefault(index.species[row], place)
+    places = list(first_of.values())
+    rows, edits = near.rows[places], near.edits[places]
+    distances = (edits - errors) / near.length
+    weights = (_USUAL_DISTANCE + distances) ** -_STEEPNESS * index.records[rows] ** _FAME
+    chances = weights / weights.sum()
+    is_listed = (chances >= _LEAST_CHANCE) | (edits == edits[0])
+    listed = rows[is_listed][np.argsort(-chances[is_listed], kind="stable")]
+    names = dict.fromkeys(name for row in listed for name in index.species[row].split(SEPARATOR))
+    is_useful = len(names) <= MOST_NAMES and chances[is_listed].sum() >= _LEAST_TOTAL
+    return tuple(names) if is_useful else ()
