@@ -17,14 +17,12 @@ PANEL_OUTPUTS = [
 
 def panel_files(*files):
     """Outputs in a panel's folder that Snakemake's own report also shows."""
-    return [
-        report(
-            f"results/panels/{{panel}}/{file}",
-            category="Gene panels",
-            labels={"panel": "{panel}", "file": file},
-        )
-        for file in files
-    ]
+    shown = lambda file: report(
+        f"results/panels/{{panel}}/{file}",
+        category="Gene panels",
+        labels={"panel": "{panel}", "file": file},
+    )
+    return list(map(shown, files))
 
 
 rule panels:
