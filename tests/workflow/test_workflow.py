@@ -41,9 +41,19 @@ def test_a_missing_data_set_is_named_and_a_second_run_does_nothing(finished):
     second = run(command(folder))
     assert "Nothing to be done" in second
     for output in (first, second):
-        assert output.splitlines()[-1].startswith("Left out gisette: the mirror lacks")
+        left_out, last = output.splitlines()[-2:]
+        assert left_out.startswith("Left out gisette: the mirror lacks")
+        assert last == f"The report is {folder}/results/report.html"
     top = (folder / "results/report.html").read_text().partition("<main>")[0]
     assert "gisette_train.data" in top
+
+
+def test_a_run_shows_stages_and_logs_each_job(finished):
+    folder, output = finished
+    assert len(output.splitlines()) < 60
+    assert all(f"] {stage}: done" in output for stage in ("Bacteria paper", "Reads", "Report"))
+    assert not planned_rules(output)
+    assert "smaw_shard" in planned_rules(min(folder.glob(".snakemake/log/*")).read_text())
 
 
 def test_a_data_set_is_picked_up_once_it_can_be_reached(finished, tmp_path):
@@ -131,6 +141,7 @@ def test_a_corrupt_download_and_a_broken_fasta_each_give_one_message(tmp_path):
     assert "SRBCT_train.csv does not match its checksum" in checksum
     assert "genes.fasta: record 'a'" in fasta
     assert "Traceback" not in output
+    assert "Error in rule read_own_sequences" in output
     assert [path.name for path in (tmp_path / "results/data").iterdir()] == ["khan.npz"]
 
 

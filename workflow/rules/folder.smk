@@ -26,9 +26,13 @@ def names_for(rule):
     return next((NAMES[name] for name in rule.wildcard_names if name in NAMES), None)
 
 
+def has_run():
+    """Only a run that came to schedule its jobs has a scheduler: not --dag, or a refused one."""
+    return bool(getattr(workflow, "scheduler", None)) and not workflow.dryrun
+
+
 def remove_leftovers(lock):
-    # Only a run that came to schedule its jobs has a scheduler: not --dag, or one that was refused.
-    if not getattr(workflow, "scheduler", None) or workflow.dryrun or not lock.take_alone():
+    if not has_run() or not lock.take_alone():
         return
     outputs = {str(path): names_for(rule) for rule in workflow.rules for path in rule.output}
     outputs |= dict.fromkeys([SAMPLE_TAXONOMY, SAMPLE_TALLY], READ_SAMPLES)
@@ -47,12 +51,20 @@ def remove_leftovers(lock):
         print(f"Removed what the config no longer asks for: {removed[0]}{more}", file=sys.stderr)
 
 
+def where_results_are():
+    if IS_MODULE or not has_run() or any(workflow.dag.needrun_jobs()):
+        return []
+    if any(job.rule.name == "report" for job in workflow.dag.jobs):
+        return [f"The report is {FOLDER/ rules.report.output[0]}"]
+    return [f"The results are in {FOLDER/ 'results'}"]
+
+
 def print_closing_lines():
-    """End with what was left out and why jobs failed."""
+    """End with what was left out, and then why jobs failed or where the report is."""
     logs = [log for log in FOLDER.glob("results/logs/**/*.log") if log.stat().st_mtime > STARTED]
     lines = [line for log in sorted(logs) for line in log.read_text(errors="replace").splitlines()]
     errors = [line for line in lines if line.startswith("Error: ")]
-    for line in dict.fromkeys([*CLOSING_LINES, *errors]):
+    for line in dict.fromkeys([*CLOSING_LINES, *errors, *where_results_are()]):
         print(line, file=sys.stderr)
 
 
