@@ -199,7 +199,7 @@ def test_samples_on_a_second_sheet_are_not_passed_over(frame, save):
 def test_a_pipe_is_refused_at_once(frame, save, tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     for table, labels in ((pipe, "tissue"), (save(frame), pipe)):
-        with pytest.raises(InputError, match="not a folder or a pipe"):
+        with pytest.raises(InputError, match="is a pipe or a device"):
             read_labelled_table(table, labels)
 
 

@@ -2,12 +2,12 @@ from pathlib import Path
 
 import click
 
-from roughmaw.commands.options import input_file, output_option, threads_option
+from roughmaw.commands.options import output_option, threads_option
 
 
 @click.command()
 @click.argument("model", metavar="DIR", type=click.Path(exists=True, path_type=Path))
-@click.argument("table", type=input_file)
+@click.argument("table", type=click.Path(exists=True, path_type=Path))
 @output_option("The table of predictions, with each class's probability.")
 @threads_option
 def predict(model: Path, table: Path, output: Path, threads: int) -> None:

@@ -3,11 +3,11 @@ from typing import Any
 
 import click
 
-from roughmaw.commands.options import input_file, output_option, threads_option
+from roughmaw.commands.options import output_option, threads_option
 
 
 @click.command()
-@click.argument("table", type=input_file)
+@click.argument("table", type=click.Path(exists=True, path_type=Path))
 @click.option(
     "--labels",
     required=True,
@@ -38,7 +38,8 @@ from roughmaw.commands.options import input_file, output_option, threads_option
 def select(output: Path, **options: Any) -> None:
     """Find a small gene panel in TABLE, and estimate how well it predicts.
 
-    TABLE is CSV, TSV, xlsx, ARFF, GCT or a GEO series matrix, with genes in rows or in columns.
+    TABLE is CSV, TSV, xlsx, ARFF, GCT, h5ad or a GEO series matrix or DataSet, with genes in rows
+    or in columns; or a folder of counts from salmon, kallisto, RSEM, STAR or HTSeq.
     """
     from roughmaw.errors import logger
     from roughmaw.panels.select import select_panel

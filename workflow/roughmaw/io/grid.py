@@ -6,12 +6,12 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeVar, cast
 
 from charset_normalizer import from_bytes
 
@@ -19,12 +19,19 @@ from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike, open_input
 from roughmaw.io.workbook import WORKBOOK_MAGIC, sheet_rows
 
+if TYPE_CHECKING:
+    import numpy as np
+
+    from roughmaw.io.packed_cells import PackedCells
+
 Item = TypeVar("Item")
 
 LOOKAHEAD = 50  # rows from which the separator and the header are worked out
 _LOOKAHEAD_LENGTH = 1 << 21  # characters or cells, so that a wide table is not held as text
 _LEAST_LOOKAHEAD = 4  # however wide: room for a title, a header and two rows to compare
 _LONGEST_LINE = 1 << 25  # a million numbers at full precision fit
+_MOST_UNPACKED = 250_000  # cells; a smaller table is read sooner than the kernels are loaded
+_LEAST_PACKED_WIDTH = 32  # cells; fewer are cut sooner than a kernel is called
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # of those that fit, the first wins
 _SEPARATORS = "\t;,|"  # in a tie the first wins, as commas may be decimal marks
 _SPACED_LINES = 0.9  # names hold spaces too, so nearly all lines must agree for them to separate
@@ -36,7 +43,7 @@ _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\u200b\ufeff]")
 
 class Row(NamedTuple):
     line: int  # from 1, as an editor or a spreadsheet shows it
-    cells: list[str]  # as written; see `tidy`
+    cells: Sequence[str]  # as written (see `tidy`); a list or, far into a table, `PackedCells`
 
 
 def read_table(path: PathLike) -> tuple[list[str], Iterator[Row]]:
@@ -71,10 +78,15 @@ def split_lines(
 ) -> Iterator[Row]:
     """Stream the rows that are not blank. `dialect` has options of `csv.reader`."""
     lines, line = iter(lines), lines_before + 1
-    separator = dialect.get("delimiter", ",")
-    special = (" ", dialect.get("quotechar", '"'), *dialect.get("escapechar", ""))
+    separator, quote = dialect.get("delimiter", ","), dialect.get("quotechar", '"')
+    escape = dialect.get("escapechar", quote)
+    may_pack, cells_so_far = separator != " " and quote == escape == '"', 0
+    cells: Sequence[str] = ()
     for text in lines:
-        if any(mark in text for mark in special):
+        is_large = cells_so_far > _MOST_UNPACKED and len(cells) >= _LEAST_PACKED_WIDTH
+        if is_large and may_pack and (packed := _packed(text, separator)):
+            cells, length = packed, 1
+        elif " " in text or quote in text or escape in text:
             reader = csv.reader(chain([text], lines), skipinitialspace=True, **dialect)
             try:
                 cells, length = next(reader), reader.line_num
@@ -87,6 +99,7 @@ def split_lines(
         if any(map(str.strip, cells)):
             yield Row(line, cells)
         line += length
+        cells_so_far += len(cells)
 
 
 def split_header(rows: Iterator[Row], path: PathLike) -> tuple[list[str], Iterator[Row]]:
@@ -114,6 +127,13 @@ def look_ahead(items: Iterator[Item], length: Callable[[Item], int]) -> list[Ite
     return first
 
 
+def pick(cells: Sequence[str], columns: "np.ndarray") -> Sequence[str]:
+    """The cells of these columns. Packed ones stay packed."""
+    if isinstance(cells, list):
+        return [cells[column] for column in columns.tolist()]
+    return cast("PackedCells", cells)[columns]
+
+
 def tidy(cell: str) -> str:
     """A name without outer spaces or invisible characters, and with its accents in one form."""
     if cell.isascii() and cell.isprintable():
@@ -134,9 +154,8 @@ def listing(names: Iterable[object], most: int = 8) -> str:
 
 
 def _open_table(path: PathLike) -> AbstractContextManager[BinaryIO]:
-    """A table is read more than once, which a pipe does not allow."""
-    if Path(path).exists() and not Path(path).is_file():
-        raise InputError(f"{path}: a table must be a file, not a folder or a pipe")
+    if Path(path).is_dir():
+        raise InputError(f"{path}: a table must be a file, not a folder")
     return open_input(path)
 
 
@@ -166,7 +185,13 @@ def _separator(lines: list[str]) -> str:
     return " " if spaced and not is_list_of_labels else best
 
 
-def _has_swallowed_rows(cells: list[str], separator: str) -> bool:
+def _packed(line: str, separator: str) -> Sequence[str] | None:
+    from roughmaw.io.packed_cells import PackedCells
+
+    return PackedCells.cut(line, separator)
+
+
+def _has_swallowed_rows(cells: Sequence[str], separator: str) -> bool:
     """Two stray quotes make one cell of all the rows between them."""
     return any("\n" in cell and cell.count(separator) >= max(len(cells) - 1, 1) for cell in cells)
 
@@ -184,21 +209,23 @@ def _header_place(rows: list[Row], width: int) -> int:
 
 def _as_wide_as(width: int, rows: Iterable[Row], path: PathLike) -> Iterator[Row]:
     for row in rows:
-        if len(row.cells) < width or _width(row.cells) > width:
+        if len(row.cells) == width:
+            yield row
+        elif _width(row.cells) <= width < len(row.cells):
+            yield Row(row.line, row.cells[:width])
+        else:
             raise InputError(
                 f"{path}, line {row.line}: the header has {width:,} cells, "
                 f"but this line has {len(row.cells):,}"
             )
-        del row.cells[width:]
-        yield row
 
 
-def _width(cells: list[str]) -> int:
+def _width(cells: Sequence[str]) -> int:
     """The number of cells, less the empty ones at the end."""
     return next((end for end in range(len(cells), 0, -1) if cells[end - 1].strip()), 0)
 
 
-def _filled(cells: list[str]) -> int:
+def _filled(cells: Sequence[str]) -> int:
     """The cells with content. The corner always counts, since many headers leave it blank."""
     return 1 + sum(map(bool, map(str.strip, cells[1:])))
 

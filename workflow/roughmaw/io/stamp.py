@@ -1,9 +1,13 @@
 """A digest of files that changes when one is replaced, and that is quick at any size."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+
+from roughmaw.errors import InputError
+from roughmaw.io.folder_files import files_under, may_hold_counts
 
 _READ_WHOLE = 1_000_000  # bytes; Snakemake, too, judges a file of up to this size by its content
 _END_BYTES = 4096  # the end of a compressed file holds a checksum of its content
@@ -11,8 +15,19 @@ _END_BYTES = 4096  # the end of a compressed file holds a checksum of its conten
 
 def stamp(paths: Iterable[str | Path]) -> str:
     """Snakemake notices only a newer date, but `mv`, `rsync` and `unzip` bring an older one."""
-    digests = [sha256(_telling_bytes(Path(path))).digest() for path in paths]
+    digests = [sha256(part).digest() for path in paths for part in _parts(Path(path))]
     return sha256(b"".join(digests)).hexdigest()[:16]
+
+
+def _parts(path: Path) -> Iterator[bytes]:
+    """In a folder the names count too, as they are the samples'."""
+    if not path.is_dir():
+        yield _telling_bytes(path)
+        return
+    with suppress(InputError):  # the job that reads it says why
+        for file in filter(may_hold_counts, files_under(path)):
+            yield bytes(file.relative_to(path))
+            yield _telling_bytes(file)
 
 
 def _telling_bytes(path: Path) -> bytes:

@@ -1,7 +1,7 @@
 """Users' expression tables: labelled ones to learn from, and new samples to predict.
 
-`formats` turns a file into a plain table and `layout` reads that either way round. Each decision
-then has its module: `row_names`, `samples`, `join`, `classes`, `features` and `groups`.
+`formats` turns a file or a folder into a table, and `layout` reads that either way round. Each
+decision then has its module: `row_names`, `samples`, `join`, `classes`, `features` and `groups`.
 """
 
 from roughmaw.io.expression.labelled import LabelledTable, read_labelled_table

@@ -1,12 +1,17 @@
 """Turning the cells of a table into numbers, whichever decimal mark they have."""
 
 import re
-from collections.abc import Callable
+from array import array
+from collections.abc import Callable, Sequence
 from math import nan
+from typing import TYPE_CHECKING, cast
 
 from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike
 from roughmaw.io.grid import Row
+
+if TYPE_CHECKING:
+    from roughmaw.io.packed_cells import PackedCells
 
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "?", ".", "-", "--", "<na>", "[not available]"}
 _TELLING_COLUMNS = 1000  # enough to show the mark, and quick in the widest table
@@ -38,7 +43,40 @@ def number_parser(first: list[Row], path: PathLike) -> Callable[[str], float]:
     return float
 
 
-def unusual_number(cell: str, parse: Callable[[str], float]) -> float:
+def append_numbers(
+    numbers: "array[float]", cells: Sequence[str], parse: Callable[[str], float]
+) -> list[int]:
+    """Append one number for each cell, and return the places of those that held text."""
+    mark = {float: ".", _with_decimal_comma: ","}.get(parse)
+    if isinstance(cells, list) or not mark:
+        return _append_each(numbers, list(cells), parse)
+    packed, others = cast("PackedCells", cells), array("f")
+    values, unread = packed.decimals(mark)
+    texts = _append_each(others, [packed[place] for place in unread.tolist()], parse)
+    values[unread] = others
+    numbers.frombytes(values.tobytes())
+    return unread[texts].tolist()
+
+
+def _append_each(
+    numbers: "array[float]", cells: list[str], parse: Callable[[str], float]
+) -> list[int]:
+    start, remaining, texts = len(numbers), iter(cells), []
+    while True:
+        try:
+            numbers.extend(map(parse, remaining))  # after a failure, goes on from the next cell
+        except ValueError:
+            place = len(numbers) - start
+            try:
+                numbers.append(_unusual_number(cells[place], parse))
+            except ValueError:
+                numbers.append(nan)
+                texts.append(place)
+        else:
+            return texts
+
+
+def _unusual_number(cell: str, parse: Callable[[str], float]) -> float:
     """For a cell that `parse` refused. Text raises `ValueError`."""
     return nan if cell.strip().lower() in MISSING else parse(cell.replace("−", "-"))
 

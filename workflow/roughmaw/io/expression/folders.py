@@ -3,23 +3,18 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from roughmaw.errors import InputError
 from roughmaw.io.expression.quantifiers import TWO_COLUMNS, Columns, find_columns
-from roughmaw.io.files import PathLike
-from roughmaw.io.grid import listing, read_rows, tidy
+from roughmaw.io.folder_files import COMPRESSED, files_under, may_hold_counts
+from roughmaw.io.grid import LOOKAHEAD, listing, read_rows, tidy
 
-_MOST_FILES = 200_000  # salmon leaves about 15 for each sample
-_COMPRESSED = r"(\.(gz|bz2|xz|zst))?"
-_TEXT_FILE = re.compile(
-    rf"([^.]*|.*\.(sf|results|tab|tsv|txt|csv|xlsx|out|(htseq[-_]?)?(counts?)?)){_COMPRESSED}", re.I
-)
 _TOOLS_OWN_NAME = re.compile(
     rf"(.*\.sf|.*\.(genes|isoforms)\.results|.*ReadsPerGene\.out\.tab|abundance\.tsv"
-    rf"|.*star_gene_counts\.tsv|.*\.(htseq|counts)){_COMPRESSED}"
+    rf"|.*star_gene_counts\.tsv|.*\.(htseq|counts)){COMPRESSED}"
 )
 _TOOL_WORDS = re.compile(
     r"((^|[._-]+)(salmon|kallisto|rsem|star|htseq(-?counts?)?|quants?|abundance|genes?|isoforms"
@@ -27,7 +22,6 @@ _TOOL_WORDS = re.compile(
     r"|[._-]*ReadsPerGene)+$",
     re.IGNORECASE,
 )
-_LOG_FOLDERS = {"aux_info", "libParams", "logs"}
 # Where each sample has several files, genes go before transcripts.
 _PREFERRED = ("salmon genes", "RSEM genes", "STAR", "HTSeq", "salmon", "kallisto", "RSEM isoforms")
 
@@ -43,17 +37,12 @@ class Folder(NamedTuple):
     passed_over: list[Path]  # folders and files that stand where a sample's might
 
 
-def sample_files(folder: PathLike) -> list[Path]:
-    """The files that a folder's table is read from."""
-    return [sample.path for sample in search_folder(Path(folder)).samples]
-
-
 def search_folder(folder: Path) -> Folder:
     """One file for each sample, all of one tool, at any depth."""
-    files = list(_files_under(folder))
+    files = list(files_under(folder))
     by_tool: dict[str, dict[Path, Columns]] = defaultdict(dict)
     for path in files:
-        if _TEXT_FILE.fullmatch(path.name) and (columns := _columns_of(path)):
+        if may_hold_counts(path) and (columns := _columns_of(path)):
             is_by_gene = columns.tool == "salmon" and ".genes." in path.name
             by_tool["salmon genes" if is_by_gene else columns.tool][path] = columns
     cut_down = by_tool.pop(TWO_COLUMNS, {})
@@ -77,32 +66,11 @@ def sample_name(path: Path, skip: int = 0) -> str:
     return names[min(skip, len(names) - 1)]
 
 
-def _files_under(folder: Path) -> Iterator[Path]:
-    """Links are followed, as workflow managers publish their results so."""
-
-    def refuse(error: OSError) -> None:
-        raise InputError(f"{error.filename}: {error.strerror}")
-
-    count = 0
-    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
-        here = Path(parent)
-        folders[:] = sorted(
-            name
-            for name in folders
-            if not name.startswith(".")
-            and name not in _LOG_FOLDERS
-            and not here.resolve().is_relative_to((here / name).resolve())
-        )
-        if (count := count + len(names)) > _MOST_FILES:
-            raise InputError(f"{folder}: it holds over {_MOST_FILES:,} files; name a folder in it")
-        yield from (here / name for name in sorted(names) if not name.startswith("."))
-
-
 def _columns_of(path: Path) -> Columns | None:
     """Any file may lie in the folder, but one that a tool has named must be readable."""
     is_a_sample = _TOOLS_OWN_NAME.fullmatch(path.name)
     try:
-        columns = find_columns(path)
+        columns = find_columns(path, list(islice(read_rows(path), LOOKAHEAD)))
     except (InputError, OSError):
         if is_a_sample:
             raise
@@ -114,7 +82,7 @@ def _columns_of(path: Path) -> Columns | None:
 
 def _lists_samples(path: Path, names: set[str]) -> bool:
     """A sheet of labels such as 0 and 1 has two columns, too."""
-    ids = {tidy(row.cells[0]) for row in read_rows(path)}
+    ids = {tidy(row.cells[0]) for row in islice(read_rows(path), len(names) + LOOKAHEAD)}
     return len(ids & names) > min(len(ids), len(names)) / 2
 
 

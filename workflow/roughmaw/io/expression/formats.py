@@ -1,102 +1,67 @@
-"""GEO series matrices, GCT and ARFF, each turned into a plain table."""
+"""Telling a table's format from its content, since files get renamed; and GCT and ARFF."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice, takewhile
-from typing import NamedTuple
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
 
 from roughmaw.errors import InputError
+from roughmaw.io.expression.folders import SampleFile, sample_name
+from roughmaw.io.expression.geo import read_data_set, read_series_matrix
+from roughmaw.io.expression.h5ad import is_hdf5, read_h5ad
+from roughmaw.io.expression.merging import merge_samples, read_folder
+from roughmaw.io.expression.quantifiers import find_columns, is_one_sample
+from roughmaw.io.expression.sources import Measurements, TextTable
 from roughmaw.io.expression.vocabulary import MAY_HOLD_SYMBOLS, SYMBOL
 from roughmaw.io.files import PathLike
-from roughmaw.io.grid import Row, fold, read_lines, read_rows, split_header, split_lines, tidy
+from roughmaw.io.grid import (
+    Row,
+    look_ahead,
+    pick,
+    read_lines,
+    read_rows,
+    split_header,
+    split_lines,
+    tidy,
+)
 
-_GEO_BEGIN, _GEO_END = "!series_matrix_table_begin", "!series_matrix_table_end"
+_SOFT_ENTITIES = ("^database", "^dataset", "^series", "^platform", "^sample")
 _GCT_VERSIONS = ("#1.2", "#1.3")
 _ARFF_ATTRIBUTE = re.compile(r"""@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))""", re.IGNORECASE)
 
 
-class Source(NamedTuple):
-    header: list[str]
-    rows: Iterator[Row]
-    genes_in_rows: bool | None = None  # if the format says
-    about_samples: dict[str, list[str]] | None = None  # by key; one cell for each of the header
-    has_symbols: bool = False  # whether the second column is about the genes, and no sample
-
-
-def open_table(path: PathLike) -> Source:
-    """The format is told from the content, since files get renamed."""
+def open_table(path: PathLike) -> TextTable | Measurements:
+    if Path(path).is_dir():
+        return read_folder(Path(path))
+    if is_hdf5(path):
+        return read_h5ad(path)
     rows = read_rows(path)
     first = list(islice(rows, 1))
     opening = tidy(first[0].cells[0]).lower() if first else ""
     rows = chain(first, rows)
     if opening.startswith(("!series_", "!sample_")):
-        return _series_matrix(path, rows)
+        return read_series_matrix(path, rows)
+    if opening.startswith(_SOFT_ENTITIES):
+        return read_data_set(path)
     if opening in _GCT_VERSIONS:
         return _gct(path, rows)
     if opening.startswith(("%", "@relation")) and (arff := _arff(path)):
         return arff
     if opening.startswith(("<!doctype", "<html")):
         raise InputError(f"{path}: this is a web page, not a table; download the file again")
-    return Source(*split_header(rows, path))
+    return _sample_or_table(Path(path), rows)
 
 
-def _series_matrix(path: PathLike, rows: Iterator[Row]) -> Source:
-    preamble = list(takewhile(lambda row: tidy(row.cells[0]) != _GEO_BEGIN, rows))
-
-    def table() -> Iterator[Row]:
-        for row in rows:
-            if tidy(row.cells[0]) == _GEO_END:
-                return
-            yield row
-        raise InputError(f"{path}: the file is cut short before {_GEO_END}")
-
-    header, body = split_header(table(), path)
-    first = next(body, None)
-    if first is None:
-        raise InputError(
-            f"{path}: this series matrix holds no expression values, as is usual for RNA-seq; "
-            "use the counts in the series' supplementary files"
-        )
-    return Source(header, chain([first], body), True, _about_geo_samples(preamble, header))
+def _sample_or_table(path: Path, rows: Iterator[Row]) -> TextTable | Measurements:
+    first = look_ahead(rows, lambda row: len(row.cells))
+    if (columns := find_columns(path, first)) and is_one_sample(columns, first):
+        return merge_samples([SampleFile(sample_name(path), path, columns)], path)
+    return TextTable(*split_header(chain(first, rows), path))
 
 
-def _about_geo_samples(preamble: list[Row], header: list[str]) -> dict[str, list[str]]:
-    """Submitters list characteristics in any order, so the key counts and the line does not."""
-    lines = [
-        (field.removeprefix("!Sample_"), cells)
-        for field, *cells in (map(tidy, row.cells) for row in preamble)
-        if field.startswith("!Sample_")
-    ]
-    lines.sort(key=lambda line: not line[0].startswith("characteristics"))  # first claim to a key
-    accessions = dict(lines).get("geo_accession", [])[: len(header) - 1]
-    columns = list(range(1, len(header)))
-    if sorted(accessions) == sorted(set(header[1:])):  # the table's columns may have been moved
-        columns = list(map(dict(zip(header[1:], columns, strict=True)).__getitem__, accessions))
-
-    about: dict[str, list[str]] = {}
-    spellings: dict[str, str] = {}
-    uses = Counter[tuple[str, int]]()
-    for field, cells in lines:
-        for column, cell in zip(columns, cells, strict=False):
-            key, value = _geo_key_and_value(field, cell)
-            if value:
-                key = spellings.setdefault(fold(key), key)
-                uses[key, column] += 1
-                name = key if uses[key, column] == 1 else f"{key} ({uses[key, column]})"
-                about.setdefault(name, [""] * len(header))[column] = value
-    return about
-
-
-def _geo_key_and_value(field: str, cell: str) -> tuple[str, str]:
-    """The second channel's keys end in `:ch2`, as in GEOquery."""
-    if not field.startswith("characteristics") or ":" not in cell:
-        return field, cell
-    key, value = map(str.strip, cell.split(":", 1))
-    return (f"{key}:ch2" if field.endswith("_ch2") else key), value
-
-
-def _gct(path: PathLike, rows: Iterator[Row]) -> Source:
+def _gct(path: PathLike, rows: Iterator[Row]) -> TextTable:
     """Version 1.3 declares further columns about the genes, and rows about the samples."""
     opening = list(islice(rows, 2))
     sizes = " ".join(opening[-1].cells).split()
@@ -111,14 +76,12 @@ def _gct(path: PathLike, rows: Iterator[Row]) -> Source:
         )
     symbols = _likeliest_symbols(header[: 1 + about_genes])
 
-    def trimmed(cells: list[str]) -> list[str]:
-        cells[1 : 1 + about_genes] = [cells[column] for column in symbols]
-        return cells
+    kept = np.array([0, *symbols, *range(1 + about_genes, len(header))])
 
     def trimmed_rows() -> Iterator[Row]:
         count = 0
         for count, row in enumerate(body, 1):  # noqa: B007
-            yield Row(row.line, trimmed(row.cells))
+            yield Row(row.line, pick(row.cells, kept))
         if count != genes + about_samples:
             raise InputError(
                 f"{path}: line 2 declares {genes:,} genes, but there are {count - about_samples:,}"
@@ -126,7 +89,7 @@ def _gct(path: PathLike, rows: Iterator[Row]) -> Source:
 
     table = trimmed_rows()
     about = {tidy(row.cells[0]): list(map(tidy, row.cells)) for row in islice(table, about_samples)}
-    return Source(trimmed(header), table, True, about, bool(symbols))
+    return TextTable(list(pick(header, kept)), table, True, about, bool(symbols))
 
 
 def _likeliest_symbols(headings: list[str]) -> list[int]:
@@ -139,7 +102,7 @@ def _likeliest_symbols(headings: list[str]) -> list[int]:
     ][:1]
 
 
-def _arff(path: PathLike) -> Source | None:
+def _arff(path: PathLike) -> TextTable | None:
     lines, header = read_lines(path), []
     for number, line in enumerate(lines, 1):
         if attribute := _ARFF_ATTRIBUTE.match(line.strip()):
@@ -147,7 +110,7 @@ def _arff(path: PathLike) -> Source | None:
         elif line.strip().lower().startswith("@data"):
             data = ("\n" if line.lstrip().startswith("%") else line for line in lines)
             rows = split_lines(data, path, number, quotechar="'", escapechar="\\")
-            return Source(header, _arff_rows(rows, len(header), path), False)
+            return TextTable(header, _arff_rows(rows, len(header), path), False)
     return None
 
 

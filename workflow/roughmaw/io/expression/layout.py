@@ -8,13 +8,15 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
 from roughmaw.errors import InputError
 from roughmaw.io.expression.formats import open_table
-from roughmaw.io.expression.number_grid import NumberGrid, read_number_grid
+from roughmaw.io.expression.number_grid import NumberGrid, measured_grid, read_number_grid
 from roughmaw.io.expression.row_names import gene_name_columns, sample_id_columns
+from roughmaw.io.expression.sources import Measurements, TextTable
 from roughmaw.io.expression.vocabulary import is_clinical, is_identifier
 from roughmaw.io.files import PathLike
 from roughmaw.io.grid import fold, listing
@@ -25,7 +27,7 @@ class Layout:
     grid: NumberGrid
     genes_in_rows: bool
     name_columns: list[int]  # those that could name the rows; the first does
-    declared: dict[str, list[str]] | None  # what GEO and GCT say of each record, beside the table
+    declared: dict[str, list[str]] | None  # what the format says of each record, beside the table
 
     @property
     def numbers(self) -> np.ndarray:
@@ -114,11 +116,15 @@ def read_layouts(
 ) -> list[Layout]:
     """The readings that a table's format allows. The text of the fields in `keys` is held."""
     source, asked = open_table(path), set(map(fold, keys))
+    if isinstance(source, Measurements):
+        blanks = [""] * len(source.gene_names)
+        about = {key: blanks + cells for key, cells in source.about_samples.items()}
+        return [Layout(measured_grid(path, source), True, list(range(len(blanks))), about)]
     grid = read_number_grid(
         path,
         source.header,
         source.rows,
-        read_again=lambda: open_table(path).rows,
+        read_again=lambda: cast(TextTable, open_table(path)).rows,
         needs_text=lambda name: (
             bool(name) and (fold(name) in asked or is_identifier(name) or is_clinical(name))
         ),

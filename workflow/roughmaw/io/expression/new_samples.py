@@ -56,12 +56,15 @@ def read_new_samples(
 
 def _best_reading(layouts: list[Layout], genes: Sequence[str]) -> tuple[Layout, np.ndarray]:
     """The layout that has the most of `genes`, and their places in it, or −1."""
+    choices, wanted = list(_with_each_name_column(layouts)), set(genes)
+    surely_found = max(len(wanted.intersection(layout.genes)) for layout in choices)
     readings = [
         (layout, np.array(match_ids(genes, layout.genes).places, int))
-        for layout in _with_each_name_column(layouts)
+        for layout in choices
+        if len(layout.genes) >= surely_found  # trying respellings takes long
     ]
     sizes = [  # found at all, and found as they are spelt
-        (np.count_nonzero(places >= 0), len(set(genes) & set(layout.genes)))
+        (np.count_nonzero(places >= 0), len(wanted.intersection(layout.genes)))
         for layout, places in readings
     ]
     best, path = readings[sizes.index(max(sizes))], layouts[0].grid.path

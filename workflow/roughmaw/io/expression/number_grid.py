@@ -2,20 +2,24 @@
 
 import re
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from math import nan
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from roughmaw.errors import InputError
-from roughmaw.io.expression.decimal_marks import number_parser, unusual_number
+from roughmaw.io.expression.decimal_marks import append_numbers, number_parser
+from roughmaw.io.expression.sources import Measurements
 from roughmaw.io.files import PathLike
 from roughmaw.io.grid import Row, look_ahead, tidy
 from roughmaw.progress import progress
+
+if TYPE_CHECKING:
+    from roughmaw.io.packed_cells import PackedCells
 
 MOST_CELLS = 300_000_000
 MOST_LINES = 1_000_000  # rows, or columns
@@ -102,6 +106,23 @@ class NumberGrid:
         return block
 
 
+class _MeasuredGrid(NumberGrid):
+    """With no text to read again, a value is written as briefly as single precision allows."""
+
+    def fetch_text(self, rows: Iterable[int] = (), columns: Iterable[int] = ()) -> None:
+        for row in rows:
+            cells = (np.format_float_positional(value, trim="-") for value in self.numbers[row])
+            self.typed_rows[row] = ["" if cell == "nan" else cell for cell in cells]
+
+
+def measured_grid(path: PathLike, table: Measurements) -> NumberGrid:
+    """With genes in rows, and their names in the first columns."""
+    names, header = dict(enumerate(table.gene_names.values())), [*table.gene_names, *table.samples]
+    numbers = np.pad(table.values, [(len(names), 0), (0, 0)], constant_values=np.nan).T
+    lines = list(range(1, len(numbers) + 1))
+    return _MeasuredGrid(path, header, lines, numbers, {}, {}, names, lambda: iter(()))
+
+
 def read_number_grid(
     path: PathLike,
     header: list[str],
@@ -114,8 +135,8 @@ def read_number_grid(
     if not first:
         raise InputError(f"{path}: there are no rows of values under the header")
     # Refuse now what is plainly too large, though a compressed file hides its size.
-    longest = max(len(row.cells) + sum(map(len, row.cells)) for row in first)
-    _check_size(path, Path(path).stat().st_size // (2 * longest), len(header))
+    longest = max(_characters(row.cells) for row in first)
+    check_size(path, Path(path).stat().st_size // (2 * longest), len(header))
 
     parse = number_parser(first, path)
     likely = {0, *_edge_of_text(first[-1].cells, parse)}
@@ -127,46 +148,33 @@ def read_number_grid(
         lines.append(line)
         for column, texts in typed_columns.items():
             texts.append(tidy(cells[column]))
-        text_columns = _append_numbers(numbers, cells, parse)
+        text_columns = append_numbers(numbers, cells, parse)
         for column in text_columns:
             words[row, column] = cells[column]
         if len(text_columns) > len(cells) / 2 or needs_text(typed_columns[0][-1]):
             typed_rows[row] = list(map(tidy, cells))
-        _check_size(path, len(lines), len(header))
+        check_size(path, len(lines), len(header))
         if len(words) > _MOST_TEXT_CELLS:
             raise InputError(f"{path}: by line {line}, over {_MOST_TEXT_CELLS:,} cells hold text")
     matrix = np.frombuffer(numbers, np.float32).reshape(len(lines), len(header))
     return NumberGrid(path, header, lines, matrix, words, typed_rows, typed_columns, read_again)
 
 
-def _edge_of_text(cells: list[str], parse: Callable[[str], float]) -> set[int]:
+def _characters(cells: Sequence[str]) -> int:
+    if isinstance(cells, list):
+        return len(cells) + len("".join(cells))
+    return len(cast("PackedCells", cells).text)
+
+
+def _edge_of_text(cells: Sequence[str], parse: Callable[[str], float]) -> set[int]:
     """The columns that hold text in this row, and the first few that do not."""
-    text = set(_append_numbers(array("f"), cells, parse))
+    text = set(append_numbers(array("f"), cells, parse))
     return text.union([c for c in range(len(cells)) if c not in text][:LEADING_NUMBERS])
 
 
-def _check_size(path: PathLike, rows: int, columns: int) -> None:
+def check_size(path: PathLike, rows: int, columns: int) -> None:
     if rows * columns > MOST_CELLS or max(rows, columns) > MOST_LINES:
         raise InputError(
             f"{path}: the table is over the limit of {MOST_CELLS:,} cells, or of "
             f"{MOST_LINES:,} rows or columns; leave out the genes that are barely expressed"
         )
-
-
-def _append_numbers(
-    numbers: "array[float]", cells: list[str], parse: Callable[[str], float]
-) -> list[int]:
-    """Append one number for each cell, and return the columns that held text."""
-    start, remaining, text_columns = len(numbers), iter(cells), []
-    while True:
-        try:
-            numbers.extend(map(parse, remaining))  # after a failure, goes on from the next cell
-        except ValueError:
-            column = len(numbers) - start
-            try:
-                numbers.append(unusual_number(cells[column], parse))
-            except ValueError:
-                numbers.append(nan)
-                text_columns.append(column)
-        else:
-            return text_columns

@@ -6,9 +6,7 @@ from roughmaw.io.expression.classes import is_missing
 from roughmaw.io.expression.layout import Layout
 from roughmaw.io.expression.vocabulary import MAY_HOLD_SYMBOLS, SYMBOL
 
-_LIKE_A_SYMBOL = re.compile(
-    r"(?=.*[A-Za-z])[\w.@/-]{1,25}( ?/// ?\S+)*"
-)  # a probe may have several
+_LIKE_A_SYMBOL = re.compile(r"(?=.*[A-Za-z])[\w.@/-]{1,25}( ?/// ?\S+)*")  # or a probe's several
 _LEAST_SYMBOLS = 0.8  # of a column's filled cells; a few descriptions are one word, too
 
 
@@ -18,10 +16,14 @@ def gene_symbols(layout: Layout) -> dict[str, str]:
         return {}
     headings = layout.records
     for heading in (SYMBOL, MAY_HOLD_SYMBOLS):
-        for column in range(len(headings)):
+        for column in (c for c in range(len(headings)) if _may_hold_names(layout, c)):
             if heading.fullmatch(headings[column]) and (symbols := _symbols_in(layout, column)):
                 return symbols
     return {}
+
+
+def _may_hold_names(layout: Layout, column: int) -> bool:
+    return column in layout.name_columns or bool(layout.text_records[column])
 
 
 def _symbols_in(layout: Layout, column: int) -> dict[str, str]:

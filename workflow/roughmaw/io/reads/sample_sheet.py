@@ -67,13 +67,13 @@ def _header_and_rows(sheet: Path) -> tuple[list[str], list[Row]]:
     """mothur's sheet has no header. A row that starts with # is a comment, unless it has reads."""
     rows = [Row(line, list(map(tidy, cells))) for line, cells in read_rows(sheet)]
     width = max((len(row.cells) for row in rows), default=0)
-    rows = [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
+    rows = [Row(line, [*cells, *[""] * (width - len(cells))]) for line, cells in rows]
     header = [""] * width
     for place, (_, cells) in enumerate(rows):
         if any(map(ENDINGS.search, cells)):
             break
         if any(_SAMPLE.fullmatch(cell) or _FILE_COLUMN.fullmatch(cell) for cell in cells):
-            header, rows = cells, rows[place + 1 :]
+            header, rows = list(cells), rows[place + 1 :]
             break
     else:
         place = 0
