@@ -74,17 +74,17 @@ def _table(path: Path, samples: list[str]) -> tuple[list[str], list[list[str]], 
     rows = [Row(n, list(map(tidy, cells))) for n, cells in islice(read_rows(path), MOST_ROWS + 1)]
     if len(rows) > MOST_ROWS:
         raise InputError(f"{path}: metadata may have at most {MOST_ROWS:,} rows")
-    types = next((cells for _, cells in rows if fold(cells[0]) == _TYPES), [])
-    rows = [row for row in rows if not _is_comment(row.cells, samples)]
+    types = next((list(cells) for _, cells in rows if fold(cells[0]) == _TYPES), [])
+    rows = [row for row in rows if not _is_comment(list(row.cells), samples)]
     # A row may stop at its last value, as QIIME 2 allows and text editors bring about.
     start = next((i for i, row in enumerate(rows) if SAMPLE_ID.fullmatch(row.cells[0])), None)
     if start is not None and len(rows[start].cells) > 1:
         width = len(rows[start].cells)
-        header, body = rows[start].cells, [cells for _, cells in rows[start + 1 :]]
+        header, body = list(rows[start].cells), [list(cells) for _, cells in rows[start + 1 :]]
         if all(not any(cells[width:]) for cells in body):
             return header, [(cells + [""] * width)[:width] for cells in body], types
     header, rest = split_header(iter(rows), path)
-    return header, [cells for _, cells in rest], types
+    return header, [list(cells) for _, cells in rest], types
 
 
 def _is_comment(cells: list[str], samples: list[str]) -> bool:
