@@ -3,7 +3,7 @@ CORES ?= all
 UV := .tools/bin/uv
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: all install install-slurm test test-install test-kills lint coverage
+.PHONY: all install install-slurm test test-install test-kills lint coverage figures
 
 all: install
 	.venv/bin/snakemake --cores $(CORES)
@@ -13,6 +13,11 @@ install: .venv/.installed
 # Apart from the rest, because Snakemake takes a third longer to start with the plugin.
 install-slurm: install
 	$(UV) sync --locked --extra slurm --compile-bytecode --python "$(PYTHON)"
+
+# The README's figure of the two papers.
+figures: install
+	.venv/bin/snakemake --cores $(CORES) results/figures/papers.svg
+	cp results/figures/papers.svg docs/papers.svg
 
 test: install
 	.venv/bin/pytest --numprocesses auto --dist loadgroup

@@ -69,8 +69,13 @@ def brute_accuracy(rule, distances, classes, setting, fold_of):
 
 
 def verdicts(tables, paper):
-    claims = pd.concat(judge([paper], tables, 8)[:2])
-    return dict(zip(claims["claim"], claims["verdict"], strict=True))
+    """Of the paper's claims, and of our own checks."""
+    return {c.claim: c.verdict for claims in judge([paper], tables, 8)[paper] for c in claims}
+
+
+def blocks_of(blocks):
+    """A section's blocks, with those inside folds."""
+    return [b for block in blocks for b in [block, *blocks_of(block.get("blocks", []))]]
 
 
 @pytest.fixture(scope="module")

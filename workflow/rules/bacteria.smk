@@ -170,7 +170,7 @@ rule bacteria_section:
                 category="Bacteria",
                 labels={"data set": "{dataset}", "figure": figure},
             )
-            for figure in ("accuracy", "sweep", "distances", "reduction")
+            for figure in ("distances", "sweep", "accuracy", "neighbours", "reduction")
         },
         section="results/bacteria/{dataset}/section.json",
     log:
@@ -183,6 +183,6 @@ rule bacteria_section:
     params:
         tables=list(BACTERIA_PARTS),
         settings={key: BACTERIA[key] for key in ("sigma", "k", "q", "folds")},
-        code=code("bacteria_section.py", also=["resources/registry.toml"]),
+        code=code("bacteria_section.py", also=["resources/registry.toml", "resources/published/*"]),
     script:
         "../scripts/bacteria_section.py"

@@ -2,6 +2,11 @@
 
 PAPER_TABLES = [*BACTERIA_TABLES.values(), *CANCER_TABLES.values()]
 CLAIM_SECTIONS = ["results/claims/section.json"] if config["papers"] else []
+# The papers that have their own data in this run. Each has a figure, and all have one together.
+TESTED = {"bacteria": "rdp3000" in BACTERIA_SETS, "cancer": PAPER_CANCER_SETS}
+FINDING_FIGURES = {name: f"finding_{name}" for name in config["papers"] if TESTED[name]}
+if FINDING_FIGURES:
+    FINDING_FIGURES["papers"] = "papers"
 
 
 rule claims:
@@ -9,8 +14,13 @@ rule claims:
         **{f"bacteria_{table}": path for table, path in BACTERIA_TABLES.items()},
         **{f"cancer_{table}": path for table, path in CANCER_TABLES.items()},
     output:
+        **{
+            name: report(f"results/figures/{file}.svg", category="Claims")
+            for name, file in FINDING_FIGURES.items()
+        },
         claims=report("results/tables/claims.tsv", category="Claims"),
         time_claims=report("results/tables/time_claims.tsv", category="Claims"),
+        own_checks=report("results/tables/own_checks.tsv", category="Claims"),
         section="results/claims/section.json",
     log:
         "results/logs/claims.log",

@@ -4,7 +4,7 @@ from paper_fixtures import (
     SEARCH,
     verdicts,
 )
-from roughmaw.papers.cancer.claims import published_cells
+from roughmaw.papers.cancer.cells import published_cells
 from roughmaw.papers.cancer.observations import observations
 from roughmaw.papers.cancer.section import cancer_section
 
@@ -15,8 +15,13 @@ def test_the_cancer_section_sets_published_beside_measured(cancer_tables, tmp_pa
     }
     section = cancer_section(cancer_tables, SEARCH | {"repeats": 2}, figures)
     tables = {block["name"]: block["rows"] for block in section.blocks if block["kind"] == "table"}
-    assert tables["cancer_table1"] == [["srbct", "6 (2309)", "24 (63)", "2 (4)"]]
-    assert "100.00 (78.89)" in tables["cancer_table3_published"][0]
+    assert tables["cancer_table1"] == [
+        ["srbct", "paper", "2309", "63", "4"],
+        ["srbct", "measured", "6", "24", "2"],
+    ]
+    svm_before = [row[-4] for row in tables["cancer_table3"]]
+    assert svm_before == ["78.89", "100.00"]
+    assert tables["cancer_table2"][0][2:4] == ["2309", "254 (11%)"]
     assert "seeded sample of at most 20" in section.blocks[0]["text"]
     assert all("<svg" in path.read_text() for path in figures.values())
 
@@ -32,12 +37,12 @@ def test_cancer_verdicts_follow_the_numbers():
     }
     found = verdicts(tables, "cancer")
     assert found["FRNN beats the other classifiers"] == "reproduced"
-    assert found["GSFR beats the other selectors, with no leak"] == "reproduced"
     assert (
-        found["GSFR picks informative features: it beats a random subset of its size"]
-        == "partly reproduced"
+        found["GSFR beats the other selectors, selecting inside each training fold"] == "reproduced"
     )
-    found = verdicts(tables | {"cancer_accuracy": same.assign(accuracy=50.0)}, "cancer")
+    assert found["GSFR beats random subsets of its size"] == "partly reproduced"
+    worse = same.assign(accuracy=same["accuracy"] - 20 * same["classifier"].eq("frnn"))
+    found = verdicts(tables | {"cancer_accuracy": worse}, "cancer")
     assert found["FRNN beats the other classifiers"] == "not reproduced"
     assert found["GSFR keeps this many features"] == "reproduced"
 
@@ -49,9 +54,7 @@ def test_observations_are_made_only_where_the_numbers_show_them():
     plain = " ".join(observations(paper, shapes, generations))
     swapped = paper.replace({"selector": {"none": "gsfr", "gsfr": "none"}})
     text = " ".join(observations(swapped, shapes, generations.assign(converged=True)))
-    for phrase in ("published as “with GSFR”", "saturated"):
+    for phrase in ("accuracy “with GSFR”", "nothing to climb"):
         assert phrase in text
         assert phrase not in plain
-    assert (
-        "For srbct, eeg and gisette, the published number of GSFR features (47 / 155 / 65)" in plain
-    )
+    assert "For srbct, eeg and gisette, the paper's number of GSFR features" in plain

@@ -7,3 +7,10 @@ LABELS = {
     "none": "none", "gsfr": "GSFR", "cfs": "CFS", "cse": "CSE", "pca": "PCA", "wse": "WSE",
     "random": "Random", "panel": "Panel",
 }  # fmt: skip
+
+# The cancer comparison's protocols. "Published" would be taken for the paper's own numbers.
+PROTOCOL_LABELS = {
+    "published": "Selected on all samples",
+    "nested": "Selected inside each fold",
+    "test": "Separate test file",
+}

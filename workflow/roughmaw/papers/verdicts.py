@@ -5,32 +5,31 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from roughmaw.papers.bacteria import claims as bacteria_claims
-from roughmaw.papers.cancer import claims as cancer_claims
-from roughmaw.papers.claims import claims_table
+from roughmaw.papers.bacteria import claims as bacteria
+from roughmaw.papers.cancer import claims as cancer
+from roughmaw.papers.claims import CHECK_VERDICTS, Judgement, claims_table
+
+Tables = Mapping[str, pd.DataFrame]  # by names such as cancer_accuracy
 
 
-def judge(
-    papers: Sequence[str], tables: Mapping[str, pd.DataFrame], sigma: float
-) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, list[str]]]:
-    """The claims on accuracy, those on time, and the data sets that each paper was judged on."""
-    table = defaultdict(pd.DataFrame, tables)
-    fixed, own, sweep = (table[f"bacteria_{name}"] for name in ("accuracy", "own_sigma", "sweep"))
-    on_accuracy = {
-        "bacteria": bacteria_claims.accuracy_claims(fixed, own, sweep, sigma),
-        "cancer": cancer_claims.accuracy_claims(table["cancer_accuracy"], table["cancer_control"]),
+def tables_of(paper: str, tables: Tables) -> dict[str, pd.DataFrame]:
+    """One paper's tables, by their own names. One that was not made is empty."""
+    own = {
+        name.removeprefix(f"{paper}_"): t for name, t in tables.items() if name.startswith(paper)
     }
-    on_time = {
-        "bacteria": bacteria_claims.time_claims(table["bacteria_times"]),
-        "cancer": cancer_claims.time_claims(table["cancer_times"]),
+    return defaultdict(pd.DataFrame, own)
+
+
+def judge(papers: Sequence[str], tables: Tables, sigma: float) -> dict[str, Judgement]:
+    judges = {"bacteria": lambda own: bacteria.judge(own, sigma), "cancer": cancer.judge}
+    return {paper: judges[paper](tables_of(paper, tables)) for paper in papers}
+
+
+def verdict_tables(judged: Mapping[str, Judgement]) -> dict[str, pd.DataFrame]:
+    """The tables `claims`, `time_claims` and `own_checks`."""
+    tables = {
+        kind: claims_table({paper: getattr(found, kind) for paper, found in judged.items()})
+        for kind in Judgement._fields
     }
-    run = set(table["bacteria_accuracy"].get("dataset", []))
-    judged_on = {
-        "bacteria": list(run & {bacteria_claims.PAPER_DATASET}),
-        "cancer": cancer_claims.Cells(table["cancer_accuracy"]).datasets,
-    }
-    accuracy, time = (
-        pd.concat(claims_table(paper, claims[paper]) for paper in papers)
-        for claims in (on_accuracy, on_time)
-    )
-    return accuracy, time, judged_on
+    checks = tables["own_checks"].drop(columns="published").rename(columns={"claim": "check"})
+    return tables | {"own_checks": checks.replace({"verdict": CHECK_VERDICTS})}

@@ -4,6 +4,8 @@ import io
 import json
 import warnings
 from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -17,7 +19,11 @@ if TYPE_CHECKING:
 
 @dataclass
 class Section:
-    """All text is plain text, which the page escapes."""
+    """All text is plain text, which the page escapes.
+
+    The page numbers figures and tables. One with a `label`, such as its number in a paper, shows
+    that instead, and `links` can lead to it. An empty label shows nothing.
+    """
 
     title: str
     methods: str = ""  # sentences for the methods paragraph that ends the report
@@ -27,28 +33,48 @@ class Section:
     def heading(self, text: str) -> None:
         self.blocks.append({"kind": "heading", "text": text})
 
-    def text(self, text: str) -> None:
-        self.blocks.append({"kind": "text", "text": text})
+    def text(self, text: str, label: str | None = None) -> None:
+        self.blocks.append({"kind": "text", "text": text, "label": label})
+
+    def links(self, lead: str, labels: dict[str, str]) -> None:
+        """`labels` maps the text of each link to the label of a block anywhere on the page."""
+        self.blocks.append({"kind": "links", "lead": lead, "labels": labels})
+
+    def folded(self, summary: str) -> AbstractContextManager[None]:
+        """What is added inside this opens on a click."""
+        return self._nested("fold", summary)
+
+    def finding(self, title: str) -> AbstractContextManager[None]:
+        """Add some text inside this, and then a narrow figure, which stands beside it."""
+        return self._nested("finding", title)
 
     def bullets(self, items: list[str]) -> None:
         self.blocks.append({"kind": "bullets", "lines": items})
 
-    def figure(self, figure: "Figure", path: PathLike | None, caption: str) -> None:
+    def figure(
+        self, figure: "Figure", path: PathLike | None, caption: str, label: str | None = None
+    ) -> None:
         """Show the figure, and save it as SVG at `path`, if any. The caption says what to see."""
-        svg = io.StringIO()
-        # Text stays text in the file, so the reader's fonts draw what matplotlib's font lacks.
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing from")
-            figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
+        svg = as_svg(figure)
         if path is not None:
-            write_text(svg.getvalue(), path)
-        image = b64encode(svg.getvalue().encode()).decode()
-        self.blocks.append({"kind": "figure", "image": image, "caption": caption})
+            write_text(svg, path)
+        image = b64encode(svg.encode()).decode()
+        self.blocks.append({"kind": "figure", "image": image, "caption": caption, "label": label})
 
     def table(
-        self, table: "pd.DataFrame", name: str, caption: str, digits: int = 1, folded: bool = False
+        self,
+        table: "pd.DataFrame",
+        name: str,
+        caption: str,
+        digits: int = 1,
+        folded: bool = False,
+        label: str | None = None,
+        quoted: Sequence[bool] = (),
     ) -> None:
-        """Show a table that sorts, and downloads as `name`.tsv. A folded one opens on a click."""
+        """Show a table that sorts, and downloads as `name`.tsv. A folded one opens on a click.
+
+        `quoted` marks the rows that hold others' figures, which are set apart.
+        """
         from roughmaw.io.tsv import format_tsv
 
         def cell(value: Any, missing: bool) -> str:
@@ -62,7 +88,9 @@ class Section:
                 "kind": "table",
                 "name": name,
                 "caption": caption,
+                "label": label,
                 "folded": folded,
+                "quoted": [row for row, is_quoted in enumerate(quoted) if is_quoted],
                 "columns": list(map(str, table.columns)),
                 "numeric": [dtype.kind in "iuf" for dtype in table.dtypes],
                 "rows": [list(map(cell, *row)) for row in rows],
@@ -76,3 +104,18 @@ class Section:
     @classmethod
     def load(cls, path: PathLike) -> Self:
         return cls(**json.loads(Path(path).read_text(encoding="utf-8")))
+
+    @contextmanager
+    def _nested(self, kind: str, title: str) -> Iterator[None]:
+        first = len(self.blocks)
+        yield
+        self.blocks[first:] = [{"kind": kind, "title": title, "blocks": self.blocks[first:]}]
+
+
+def as_svg(figure: "Figure") -> str:
+    svg = io.StringIO()
+    # Text stays text in the file, so the reader's fonts draw what matplotlib's font lacks.
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
+    return svg.getvalue()

@@ -1,7 +1,8 @@
 """One look for every figure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from string import ascii_lowercase
 from typing import Any
 
 import matplotlib as mpl
@@ -14,6 +15,7 @@ GREY = "#8c8c8c"
 SEQUENTIAL = "cividis"
 DIVERGING = "RdBu_r"
 WIDTH = 9.0  # inches; at the report's width, the text of a figure is as large as the page's
+NARROW = 4.4  # inches; half of that width, and legible when it fills a phone's
 
 _SETTINGS: Any = {
     "axes.prop_cycle": cycler(color=PALETTE),
@@ -39,7 +41,17 @@ def house_style() -> Iterator[None]:
         yield
 
 
-def new_figure(height: float, rows: int = 1, columns: int = 1, **options: Any) -> tuple[Any, Any]:
-    """A figure of the report's width, and its axes as `Figure.subplots` gives them."""
-    figure = Figure(figsize=(WIDTH, height))
+def new_figure(
+    height: float, rows: int = 1, columns: int = 1, width: float = WIDTH, **options: Any
+) -> tuple[Any, Any]:
+    """A figure, by default of the report's width, and its axes as `Figure.subplots` gives them."""
+    figure = Figure(figsize=(width, height))
     return figure, figure.subplots(rows, columns, **options)
+
+
+def letter_panels(panels: Iterable[Any]) -> None:
+    """Put (a), (b) … before each panel's title. Past (z), a title stands alone."""
+    for letter, axes in zip(ascii_lowercase, panels, strict=False):
+        title = axes.get_title()
+        axes.set_title("")
+        axes.set_title(f"({letter}) {title}", loc="left")

@@ -4,81 +4,99 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from roughmaw.papers.claims import MARGIN, Claim, listed
+from roughmaw.papers.claims import AHEAD, MARGIN, Claim, Judgement, named, standings
+from roughmaw.papers.labels import LABELS
 from roughmaw.papers.published import bacteria_figures
 
 PAPER_DATASET = "rdp3000"
 
+_TIME_FACTOR = 3  # the paper gives its times only as an order of magnitude
 
-def accuracy_claims(
-    accuracy: pd.DataFrame, own_sigma: pd.DataFrame, sweep: pd.DataFrame, sigma: float
-) -> Iterator[Claim]:
+
+def judge(tables: dict[str, pd.DataFrame], sigma: float) -> Judgement:
+    """A table that was not made is an empty one."""
+    own_sigma = _against_euclidean(
+        "sMAW still beats the Euclidean distance when each has its own best σ",
+        tables["own_sigma"],
+        ["pnn"],
+    )
+    # Being level is what this check looks for, so here it is no half pass.
+    own_sigma = own_sigma._replace(checks=[check == AHEAD for check in own_sigma.checks])
+    claims = [*_accuracy_claims(tables["accuracy"], sigma), *_sweep_claims(tables["sweep"])]
+    return Judgement(claims, [_time_claim(tables["times"])], [own_sigma])
+
+
+def by_rank(accuracy: pd.DataFrame, classifier: str, distance: str) -> pd.Series:
+    """Accuracy on the paper's data set; empty if that was not run."""
+    return _rows(accuracy, classifier=classifier, distance=distance).set_index("rank")["accuracy"]
+
+
+def _accuracy_claims(accuracy: pd.DataFrame, sigma: float) -> Iterator[Claim]:
     paper = bacteria_figures()
-
-    def scores(classifier: str, distance: str, table: pd.DataFrame = accuracy) -> pd.Series:
-        return _rows(table, classifier=classifier, distance=distance).set_index("rank")["accuracy"]
-
-    def genus(classifier: str, distance: str, table: pd.DataFrame = accuracy) -> list[float]:
-        return scores(classifier, distance, table).tail(1).tolist()
-
-    pnn, rdp = scores("pnn", "smaw"), scores("rdp", "none")
+    pnn, rdp = by_rank(accuracy, "pnn", "smaw"), by_rank(accuracy, "rdp", "none")
     floor, about = paper["upper_ranks_accuracy"], paper["genus_accuracy"]
     yield Claim(
         f"PNN with sMAW (σ = {sigma:g}) is accurate from phylum to family",
         f"over {floor:g}%",
-        listed(pnn.iloc[:-1]),
+        named(pnn.iloc[:-1]),
         f"above {floor:g}% at each rank",
         [value > floor for value in pnn.iloc[:-1]],
+        is_main=True,
     )
     yield Claim(
         f"PNN with sMAW (σ = {sigma:g}) is accurate at genus",
         f"about {about:g}%",
-        listed(pnn.tail(1)),
-        f"within {MARGIN:g} point",
+        named(pnn.tail(1)),
+        "level with the paper's figure",
         [abs(value - about) <= MARGIN for value in pnn.tail(1)],
+        is_main=True,
     )
     yield Claim(
         "PNN with sMAW is level with RDP",
         "the same",
-        f"genus: {listed(pnn.tail(1))} against {listed(rdp.tail(1))}",
-        f"within {MARGIN:g} point at each rank",
+        f"at most {(pnn - rdp).abs().max():.1f} points apart",
+        "level at each rank",
         ((pnn - rdp).abs() <= MARGIN).tolist(),
+        is_main=True,
     )
-    for claim, table, classifiers in [
-        ("sMAW beats the Euclidean distance", accuracy, {"pnn": "PNN", "knn": "k-NN"}),
-        ("sMAW beats it when each distance has its own best σ", own_sigma, {"pnn": "PNN"}),
-    ]:
-        pairs = {
-            label: pair
-            for name, label in classifiers.items()
-            for pair in zip(
-                genus(name, "smaw", table), genus(name, "euclidean", table), strict=True
-            )
-        }
-        yield Claim(
-            claim,
-            "better",
-            "genus: " + "; ".join(f"{k} {a:.1f} against {b:.1f}" for k, (a, b) in pairs.items()),
-            f"ahead by over {MARGIN:g} point at genus, for each classifier",
-            [ours > theirs + MARGIN for ours, theirs in pairs.values()],
+    yield _against_euclidean("sMAW beats the Euclidean distance", accuracy, ["pnn", "knn"])
+
+
+def _against_euclidean(claim: str, accuracy: pd.DataFrame, classifiers: list[str]) -> Claim:
+    pairs = {
+        LABELS[name]: pair
+        for name in classifiers
+        for pair in zip(
+            *(by_rank(accuracy, name, distance).tail(1) for distance in ("smaw", "euclidean")),
+            strict=True,
         )
-    yield from _sweep_claims(sweep, paper)
+    }
+    return Claim(
+        claim,
+        "better",
+        "; ".join(
+            f"{name} {smaw:.1f} against {other:.1f}" for name, (smaw, other) in pairs.items()
+        ),
+        "ahead at genus",
+        standings([smaw - other for smaw, other in pairs.values()]).tolist(),
+    )
 
 
-def time_claims(times: pd.DataFrame) -> Iterator[Claim]:
+def _time_claim(times: pd.DataFrame) -> Claim:
     published = bacteria_figures()["pnn_over_rdp_test_time"]
     pnn = _rows(times, classifier="pnn", distance="smaw")["test_seconds"].to_numpy()
     ratios = pnn / _rows(times, classifier="rdp")["test_seconds"].to_numpy()
-    yield Claim(
+    return Claim(
         "PNN is slower than RDP at test time",
         f"about {published:g} times",
-        f"{listed(ratios)} times",
-        "within a factor of 3, as the paper gives only an order of magnitude",
-        [1 / 3 <= ratio / published <= 3 for ratio in ratios],
+        "".join(f"{ratio:.1f} times" for ratio in ratios),
+        f"within a factor of {_TIME_FACTOR}, as the paper gives only an order of magnitude",
+        [max(ratio / published, published / ratio) <= _TIME_FACTOR for ratio in ratios],
     )
 
 
-def _sweep_claims(sweep: pd.DataFrame, paper: dict[str, float]) -> Iterator[Claim]:
+def _sweep_claims(sweep: pd.DataFrame) -> Iterator[Claim]:
+    paper = bacteria_figures()
     low, high = paper["stable_sigma_from"], paper["stable_sigma_to"]
     network = _rows(sweep, classifier="pnn", distance="smaw")
     between = network[network["setting"].between(low, high)].groupby("rank")["accuracy"]
@@ -87,20 +105,22 @@ def _sweep_claims(sweep: pd.DataFrame, paper: dict[str, float]) -> Iterator[Clai
         f"Accuracy is stable for σ from {low:g} to {high:g}",
         "stable",
         f"varies by at most {ranges.max():.1f} points",
-        f"leave-one-out accuracy varies by at most {MARGIN:g} point at each rank",
+        "leave-one-out accuracy stays level at each rank",
         (ranges <= MARGIN).tolist(),
     )
-    for classifier, symbol, published in [("pnn", "σ", "best_sigma"), ("knn", "k", "best_k")]:
+    for classifier, symbol, figure in [("pnn", "σ", "best_sigma"), ("knn", "k", "best_k")]:
         rows = _rows(sweep, classifier=classifier, distance="smaw")
-        means = rows.groupby("setting")["accuracy"].mean()
-        theirs = means[means.index == paper[published]]
+        genus = rows[rows["rank"] == "genus"].set_index("setting")["accuracy"]
+        theirs = genus[genus.index == paper[figure]]
         yield Claim(
-            f"The best {symbol} is {paper[published]:g}",
-            f"{symbol} = {paper[published]:g}",
-            f"{symbol} = {listed(means.nlargest(1).index, 0)}, with {means.max():.2f} "
-            f"against {listed(theirs, 2)}",
-            f"no {symbol} has a higher leave-one-out accuracy, averaged over the ranks",
-            (theirs >= means.max()).tolist(),
+            f"The best {symbol} is {paper[figure]:g}",
+            f"{symbol} = {paper[figure]:g}",
+            "".join(
+                f"{value:.1f}, against {genus.max():.1f} for {symbol} = {genus.idxmax():g}"
+                for value in theirs
+            ),
+            f"level with the best {symbol} at genus, by leave-one-out",
+            (genus.max() - theirs <= MARGIN).tolist(),
         )
 
 

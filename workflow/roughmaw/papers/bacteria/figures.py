@@ -7,18 +7,18 @@ from matplotlib.figure import Figure
 from roughmaw.io.matrix import Strips
 from roughmaw.papers.bacteria.taxa import Taxa
 from roughmaw.papers.labels import LABELS
-from roughmaw.report.style import GREY, PALETTE, new_figure
+from roughmaw.report.style import GREY, PALETTE, letter_panels, new_figure
 
 _HEAT_MAP_SIDE = 500
 _NAMED_SHARE = 0.035  # a smaller block has no room for its name
-_DISTANCES = ["smaw", "euclidean"]
+_DISTANCES = ["euclidean", "smaw"]  # in the order of the paper's panels
 
 
 def heat_map(strips: Strips, taxa: Taxa) -> Figure:
     order = np.argsort(taxa.classes[-1], kind="stable")
     shown = order[:: -(-len(order) // _HEAT_MAP_SIDE)]
     matrix = np.vstack([strip[:, shown] for strip in strips])[shown]
-    figure, axes = new_figure(4.6)
+    figure, axes = new_figure(3.6)
     low, high = np.percentile(matrix, [1, 99.5])
     image = axes.imshow(matrix, vmin=low, vmax=high, aspect="auto")
     sizes = np.bincount(taxa.classes[0, shown], minlength=len(taxa.top_names))
@@ -29,39 +29,39 @@ def heat_map(strips: Strips, taxa: Taxa) -> Figure:
     return figure
 
 
-def sweeps(sweep: pd.DataFrame) -> Figure:
-    figure, panels = new_figure(3.3, columns=3, sharey=True)
-    curves = [("pnn", "smaw", "σ"), ("pnn", "euclidean", "σ"), ("knn", "smaw", "k")]
-    for axes, (classifier, distance, symbol) in zip(panels, curves, strict=True):
+def sweeps(sweep: pd.DataFrame, classifier: str, symbol: str, in_paper: float | None) -> Figure:
+    """`in_paper` is the setting that the paper found best, if this is its data set."""
+    figure, panels = new_figure(2.9, columns=2, sharey=True)
+    for axes, distance in zip(panels, _DISTANCES, strict=True):
         rows = sweep[sweep["classifier"].eq(classifier) & sweep["distance"].eq(distance)]
         for rank, at_rank in rows.groupby("rank", sort=False):
             axes.plot(at_rank["setting"], at_rank["accuracy"], marker="o", markersize=3, label=rank)
+        if in_paper:
+            axes.axvline(in_paper, color="black", ls="--", lw=1, label=f"The paper's {symbol}")
         axes.set(title=f"{LABELS[classifier]}, {LABELS[distance]}", xlabel=symbol)
+        axes.locator_params(axis="x", integer=True, steps=[1, 2, 5])
     panels[0].set_ylabel("Leave-one-out accuracy (%)")
+    letter_panels(panels)
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center")
     return figure
 
 
 def accuracy_bars(accuracy: pd.DataFrame) -> Figure:
-    figure, panels = new_figure(3.5, columns=2, sharey=True)
+    figure, panels = new_figure(3.4, columns=2, sharey=True)
     ranks = accuracy["rank"].unique()
     for axes, distance in zip(panels, _DISTANCES, strict=True):
         rows = accuracy[accuracy["distance"].isin([distance, "none"])]
-        for place, (classifier, bars) in enumerate(rows.groupby("classifier", sort=False)):
-            axes.bar(
-                np.arange(len(ranks)) + 0.27 * (place - 1),
-                bars["accuracy"],
-                0.25,
-                yerr=bars["sd"],
-                capsize=2,
-                color=PALETTE[place],
-                label=LABELS[classifier],
-            )
-            axes.axhline(bars["accuracy"].mean(), color=PALETTE[place], ls="--", lw=1, zorder=0)
+        for place, (classifier, scores) in enumerate(rows.groupby("classifier", sort=False)):
+            places, heights = np.arange(len(ranks)) + 0.29 * (place - 1), scores["accuracy"]
+            bars = axes.bar(places, heights, 0.27, color=PALETTE[place], label=LABELS[classifier])
+            ink = "black" if place else "white"
+            axes.bar_label(bars, fmt="%.1f", label_type="center", rotation=90, color=ink, size=9)
+            axes.errorbar(places, heights, scores["sd"], fmt="none", ecolor="red", capsize=2)
+            axes.axhline(heights.mean(), color="black", ls="--", lw=0.6, zorder=0)
         axes.set_xticks(range(len(ranks)), ranks)
         axes.set_title(LABELS[distance])
-    lowest = (accuracy["accuracy"] - accuracy["sd"]).min()
-    panels[0].set(ylabel="Accuracy (%)", ylim=(max(0, 5 * (lowest // 5) - 5), 101))
+    panels[0].set(ylabel="Accuracy (%)", ylim=(0, 104))
+    letter_panels(panels)
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center")
     return figure
 

@@ -1,138 +1,127 @@
 """The cancer paper's claims, judged on those of its six data sets that were run."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+import numpy as np
 import pandas as pd
 
-from roughmaw.papers.claims import MARGIN, Claim, listed
-from roughmaw.papers.published import cancer_table
+from roughmaw.papers.cancer.cells import RATES, Cells, lead
+from roughmaw.papers.claims import AHEAD, LEVEL, Claim, Judgement, named, standings, tally
 
-PAPER_CLASSIFIERS = ["nn", "j48", "fnn", "forest", "boosting", "svm", "frnn"]
-PAPER_SELECTORS = ["cfs", "cse", "pca", "wse", "gsfr"]
-RATES = ["sensitivity", "specificity", "precision", "f_measure"]
-KEY = ["dataset", "selector", "classifier"]
-_CONVINCING = 95
+_CONVINCING = 95  # percent of random subsets; the usual level of a one-sided test
 
-
-def published_cells() -> pd.DataFrame:
-    """Tables 2 to 4 as one row for each data set, selector and classifier."""
-    rates = cancer_table(3).set_index(KEY).combine_first(cancer_table(4).set_index(KEY))
-    return rates.reset_index().merge(cancer_table(2), how="left")
+# From a source, as in `Cells`, to the claimed leads: a row for each data set.
+Leads = Callable[[str], pd.DataFrame | pd.Series]
 
 
-class Cells:
-    """Figures of the paper's data sets that were run, looked up as data sets × methods."""
-
-    def __init__(self, accuracy: pd.DataFrame) -> None:
-        run = set(accuracy.get("dataset", []))
-        self.datasets = [name for name in cancer_table(1)["dataset"] if name in run]
-        cells = pd.concat([accuracy, published_cells().assign(protocol="paper")])
-        self._cells = cells.set_index(["protocol", *KEY])
-
-    def get(
-        self, protocol: str, selector: str, classifier: str, measure: str = "accuracy"
-    ) -> pd.Series:
-        """`protocol` may also be "paper", for the published figure."""
-        keys = [(protocol, name, selector, classifier) for name in self.datasets]
-        return pd.Series([self._cells.at[key, measure] for key in keys], self.datasets, float)
-
-    def by_classifier(
-        self, protocol: str, selector: str, measure: str = "accuracy"
-    ) -> pd.DataFrame:
-        return pd.DataFrame(
-            {c: self.get(protocol, selector, c, measure) for c in PAPER_CLASSIFIERS}
-        )
-
-    def by_selector(self, protocol: str, measure: str = "accuracy") -> pd.DataFrame:
-        return pd.DataFrame({s: self.get(protocol, s, "frnn", measure) for s in PAPER_SELECTORS})
+def judge(tables: dict[str, pd.DataFrame]) -> Judgement:
+    """A table that was not made is an empty one."""
+    cells = Cells(tables["accuracy"])
+    claims = [*_same_figures(cells), *_comparisons(cells, "published", ""), *_other_leads(cells)]
+    own_checks = [
+        *_comparisons(cells, "nested", ", selecting inside each training fold"),
+        _against_chance(cells, tables["control"]),
+    ]
+    return Judgement(claims, list(_time_claims(tables["times"])), own_checks)
 
 
-def accuracy_claims(accuracy: pd.DataFrame, control: pd.DataFrame) -> Iterator[Claim]:
-    cells = Cells(accuracy)
-    paper, ours = (cells.get(p, "gsfr", "frnn", "features") for p in ("paper", "published"))
+def same_count(cells: Cells) -> pd.Series:
+    """Whether GSFR keeps as many features as in the paper, which may count the class column."""
+    paper, ours = (cells.get(s, "gsfr", "frnn", "features") for s in ("paper", "published"))
+    return (paper - ours).abs() <= 1
+
+
+def _same_figures(cells: Cells) -> Iterator[Claim]:
+    paper, ours = (cells.get(s, "gsfr", "frnn", "features") for s in ("paper", "published"))
     yield Claim(
         "GSFR keeps this many features",
-        listed(paper, 0),
-        listed(ours, 0),
+        named(paper, 0),
+        named(ours, 0),
         "within one, since the paper counts the class column for the microarrays",
-        ((paper - ours).abs() <= 1).tolist(),
+        same_count(cells).tolist(),
     )
     for selector, label in [("gsfr", "with GSFR"), ("none", "on all features")]:
-        paper, ours = (cells.get(p, selector, "frnn") for p in ("paper", "published"))
+        paper, ours = (cells.get(s, selector, "frnn") for s in ("paper", "published"))
         yield Claim(
             f"FRNN {label} is this accurate",
-            listed(paper, 2),
-            listed(ours, 2),
-            f"within {MARGIN:g} point",
-            ((paper - ours).abs() <= MARGIN).tolist(),
+            named(paper),
+            named(ours),
+            "level with the paper's figure",
+            ((paper - ours).abs() <= cells.margin).tolist(),
+            is_main=selector == "gsfr",
         )
-    for protocol, note in [("published", ""), ("nested", ", with no leak")]:
-        yield from _comparisons(cells, protocol, note)
-    yield _count(
+
+
+def _comparisons(cells: Cells, protocol: str, note: str) -> Iterator[Claim]:
+    claims: dict[tuple[str, str], Leads] = {
+        ("GSFR makes classifiers more accurate", "ahead of all features, for each classifier"): (
+            lambda s: cells.by_classifier(s, "gsfr") - cells.by_classifier(s, "none")
+        ),
+        ("FRNN beats the other classifiers", "with GSFR, ahead of the other six"): (
+            lambda s: lead(cells.by_classifier(s, "gsfr"), "frnn")
+        ),
+        ("GSFR beats the other selectors", "with FRNN, ahead of CFS, CSE, PCA and WSE"): (
+            lambda s: lead(cells.by_selector(s), "gsfr")
+        ),
+    }
+    for (claim, rule), leads in claims.items():
+        yield _lead_claim(claim + note, rule, leads, cells.margin, protocol)._replace(is_main=True)
+
+
+def _other_leads(cells: Cells) -> Iterator[Claim]:
+    yield _lead_claim(
         "GSFR keeps fewer features than the other selectors",
         "fewer than CFS, CSE, PCA and WSE",
-        *(_leads(-cells.by_selector(p, "features"), "gsfr") for p in ("paper", "published")),
+        lambda s: lead(-cells.by_selector(s, "features"), "gsfr"),
+        0 * cells.margin,
     )
-    yield _count(
+    yield _lead_claim(
         "GSFR has the best sensitivity, specificity, precision and F-measure",
-        "ahead of CFS, CSE, PCA and WSE, for each data set and rate",
-        *(
-            [lead for rate in RATES for lead in _leads(cells.by_selector(p, rate), "gsfr")]
-            for p in ("paper", "published")
-        ),
+        "ahead of CFS, CSE, PCA and WSE, for each rate",
+        lambda s: pd.DataFrame({rate: lead(cells.by_selector(s, rate), "gsfr") for rate in RATES}),
+        cells.margin,
     )
-    beaten = [control.set_index("dataset").at[name, "percent_beaten"] for name in cells.datasets]
-    yield Claim(
-        "GSFR picks informative features: it beats a random subset of its size",
-        "not measured",
-        f"beats {listed(beaten, 0)}% of them",
-        f"with FRNN on the same folds, it beats at least {_CONVINCING}% of the random subsets",
+
+
+def _against_chance(cells: Cells, control: pd.DataFrame) -> Claim:
+    beaten = pd.Series(
+        {name: control.set_index("dataset").at[name, "percent_beaten"] for name in cells.datasets}
+    )
+    return Claim(
+        "GSFR beats random subsets of its size",
+        "",
+        f"percent beaten: {named(beaten, 0)}",
+        f"with FRNN on the same folds, it beats at least {_CONVINCING}% of them",
         [share >= _CONVINCING for share in beaten],
     )
 
 
-def time_claims(times: pd.DataFrame) -> Iterator[Claim]:
+def _time_claims(times: pd.DataFrame) -> Iterator[Claim]:
     cells = Cells(times.assign(protocol="published"))
-    with_gsfr, without = (
-        [cells.by_classifier(p, selector, "seconds") for p in ("paper", "published")]
-        for selector in ("gsfr", "none")
-    )
-    yield _count(
+
+    def seconds(source: str, selector: str) -> pd.DataFrame:
+        return cells.by_classifier(source, selector, "seconds")
+
+    yield _lead_claim(
         "With GSFR, FRNN is the quickest classifier",
         "quicker than the other six",
-        *(_leads(-seconds, "frnn") for seconds in with_gsfr),
+        lambda s: lead(-seconds(s, "gsfr"), "frnn"),
+        0 * cells.margin,
     )
-    yield _count(
+    yield _lead_claim(
         "GSFR makes classifiers quicker",
-        "quicker than on all features, for each data set and classifier",
-        *((a < b).stack().tolist() for a, b in zip(with_gsfr, without, strict=True)),
+        "quicker than on all features, for each classifier",
+        lambda s: seconds(s, "none") - seconds(s, "gsfr"),
+        0 * cells.margin,
     )
 
 
-def _comparisons(cells: Cells, protocol: str, note: str) -> Iterator[Claim]:
-    sources = ("paper", protocol)
-    gains = [cells.by_classifier(p, "gsfr") > cells.by_classifier(p, "none") for p in sources]
-    yield _count(
-        f"GSFR makes classifiers more accurate{note}",
-        f"“{protocol}” protocol: more accurate than on all features, for each classifier",
-        *(gain.stack().tolist() for gain in gains),
+def _lead_claim(
+    claim: str, rule: str, leads: Leads, margin: pd.Series, protocol: str = "published"
+) -> Claim:
+    paper, ours = (
+        standings(pd.DataFrame(leads(source)), margin.to_numpy()[:, None])
+        for source in ("paper", protocol)
     )
-    yield _count(
-        f"FRNN beats the other classifiers{note}",
-        f"“{protocol}” protocol: with GSFR, more accurate than the other six",
-        *(_leads(cells.by_classifier(p, "gsfr"), "frnn") for p in sources),
-    )
-    yield _count(
-        f"GSFR beats the other selectors{note}",
-        f"“{protocol}” protocol: with FRNN, more accurate than CFS, CSE, PCA and WSE",
-        *(_leads(cells.by_selector(p), "gsfr") for p in sources),
-    )
-
-
-def _leads(table: pd.DataFrame, column: str) -> list[bool]:
-    return (table[column] > table.drop(columns=column).max(axis=1)).tolist()
-
-
-def _count(claim: str, rule: str, published: list[bool], measured: list[bool]) -> Claim:
-    paper, ours = (f"in {sum(x)} of {len(x)}" if x else "" for x in (published, measured))
-    return Claim(claim, paper, ours, rule, measured)
+    checks = np.where((paper == LEVEL) & (ours == LEVEL), AHEAD, ours)
+    return Claim(claim, tally(paper), tally(ours), rule, checks.tolist())

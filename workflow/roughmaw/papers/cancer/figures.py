@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from roughmaw.papers.cancer.claims import Cells
-from roughmaw.papers.labels import LABELS
-from roughmaw.report.style import DIVERGING, GREY, PALETTE, new_figure
+from roughmaw.papers.cancer.cells import Cells
+from roughmaw.papers.labels import LABELS, PROTOCOL_LABELS
+from roughmaw.report.style import DIVERGING, GREY, PALETTE, letter_panels, new_figure
 
 _WIDEST_GAP = 30  # points; the colour scale ends here
 _MARKERS = "osD^vPX*"
@@ -31,7 +31,8 @@ def agreement(cells: Cells) -> Figure:
         axes.set_xticks(range(len(labels)), labels, rotation=45, ha="right", rotation_mode="anchor")
         axes.set_yticks(range(len(gap)), gap.index)
         axes.set_title(title)
-    figure.colorbar(image, ax=panels, label="Points", pad=0.02)
+    letter_panels(panels)
+    figure.colorbar(image, ax=panels, label="Measured − paper (points)", pad=0.02)
     return figure
 
 
@@ -43,7 +44,8 @@ def measured_against_published(accuracy: pd.DataFrame, paper: pd.DataFrame) -> F
         datasets = both[both["protocol"] == protocol].groupby("dataset", sort=False)
         for marker, (name, rows) in zip(_MARKERS, datasets, strict=False):
             axes.scatter(rows["accuracy_paper"], rows["accuracy"], 22, marker=marker, label=name)
-        axes.set(title=f"Protocol “{protocol}”", xlabel="Published accuracy (%)")
+        axes.set(title=PROTOCOL_LABELS[protocol], xlabel="Accuracy in the paper (%)")
+    letter_panels(panels)
     panels[0].set_ylabel("Measured accuracy (%)")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center")
     return figure
@@ -53,16 +55,18 @@ def selectors(rows: pd.DataFrame) -> Figure:
     """`rows` has one classifier for each selector."""
     datasets = rows.groupby("dataset", sort=False)
     columns = min(4, len(datasets))
+    leaky, nested = PROTOCOL_LABELS["published"], PROTOCOL_LABELS["nested"]
     lines = -(-len(datasets) // columns)
     figure, panels = new_figure(0.6 + 2.3 * lines, lines, columns, sharey=True, squeeze=False)
     for axes, (name, at_dataset) in zip(panels.flat, datasets, strict=False):
         table = at_dataset.pivot_table("accuracy", "selector", "protocol", sort=False).iloc[::-1]
         labels = table.index.map(LABELS)
         axes.hlines(labels, table["published"], table["nested"], color=GREY, zorder=0)
-        axes.scatter(table["published"], labels, fc="white", ec=PALETTE[5], label="published")
-        axes.scatter(table["nested"], labels, color=PALETTE[0], label="nested")
+        axes.scatter(table["published"], labels, fc="white", ec=PALETTE[5], label=leaky)
+        axes.scatter(table["nested"], labels, color=PALETTE[0], label=nested)
         axes.set(title=name, xlabel="Accuracy (%)")
         axes.margins(x=0.1)
+    letter_panels(panels.flat[: len(datasets)])
     for axes in panels.flat[len(datasets) :]:
         axes.remove()
     figure.legend(*panels[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
@@ -84,5 +88,6 @@ def search(generations: pd.DataFrame, random_subsets: pd.DataFrame) -> Figure:
     for axis in (chance.xaxis, size.yaxis):
         axis.set_major_formatter("{x:g}")
         axis.set_minor_formatter("")
+    letter_panels([climb, size, chance])
     figure.legend(loc="outside right center")
     return figure

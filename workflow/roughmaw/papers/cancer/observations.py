@@ -4,13 +4,11 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from roughmaw.papers.cancer.claims import Cells
-from roughmaw.papers.claims import MARGIN, listed
+from roughmaw.papers.cancer.cells import ROUNDING, Cells
+from roughmaw.papers.claims import listed, named
 from roughmaw.papers.published import cancer_table
 from roughmaw.selection.genetic import starting_population
 from roughmaw.selection.gsfr import GSFRSelector
-
-_SAME_DIGITS = 0.015  # the paper cuts its second decimal off, and we round
 
 
 def observations(
@@ -28,46 +26,44 @@ def observations(
     )
     if len(same := paper.index[(kept["gsfr"] - smallest).isin([0, 1])]):
         yield (
-            f"For {_names(same)}, the published number of GSFR features "
-            f"({listed(kept['gsfr'][same], 0)}) is the size of the smallest chromosome in Weka's "
-            f"random starting population ({listed(smallest[same], 0)}), plus the class column "
-            "where the paper counts it. That size depends only on the number of columns."
+            f"For {listed(same)}, the paper's number of GSFR features is the size of the smallest "
+            "chromosome in Weka's random starting population, plus the class column where the "
+            "paper counts it. That size depends only on the number of columns."
         )
-    first = generations.query("generation == 0 and converged")["dataset"]
-    if len(first):
+    if first := saturated(generations):
         yield (
-            f"On {_names(first)}, every starting chromosome has the same fitness. The fitness is "
-            "saturated, so the search has nothing to climb and returns a random subset."
+            f"On {listed(first)}, every starting chromosome has the same fitness, so the search "
+            "has nothing to climb and returns a random subset."
         )
     for theirs, ours, label, other in [
         ("gsfr", "none", "with GSFR", "on all features"),
         ("none", "gsfr", "without selection", "on GSFR's subset"),
     ]:
-        published, measured = (
-            cells.get("paper", theirs, "frnn"),
-            cells.get("published", ours, "frnn"),
-        )
-        if len(same := published.index[(published - measured).abs() <= _SAME_DIGITS]):
+        if len(equal := same_accuracy(cells, theirs, ours)):
             yield (
-                f"For {_names(same)}, the FRNN accuracy published as “{label}” "
-                f"({listed(published[same], 2)}) is the one that we measure {other} "
-                f"({listed(measured[same], 2)})."
+                f"The paper's FRNN accuracy “{label}” is, but for rounding, the one that we "
+                f"measure {other}: {named(equal, 2)}."
             )
     for name, published in cells.get("paper", "gsfr", "frnn").items():
         best = accuracy[accuracy["dataset"].eq(name) & accuracy["selector"].isin(["none", "gsfr"])]
-        if best["accuracy"].max() < published - MARGIN:
+        if best["accuracy"].max() < published - cells.margin[name]:
             yield (
-                f"The published accuracy on {name} ({published:.1f}) does not reproduce with any "
-                f"classifier, with or without GSFR: the best is {best['accuracy'].max():.1f}."
+                f"No classifier reaches the paper's accuracy on {name} ({published:.1f}), with or "
+                f"without GSFR: the best is {best['accuracy'].max():.1f}."
             )
     if len(over := paper.index[kept["pca"] > paper["samples"]]):
         yield (
-            f"For {_names(over)}, the published number of principal components "
-            f"({listed(kept['pca'][over], 0)}) exceeds the number of samples "
-            f"({listed(paper['samples'][over], 0)}), which no PCA can."
+            f"For {listed(over)}, the paper's number of principal components exceeds the number of "
+            "samples, which no PCA can."
         )
 
 
-def _names(names: pd.Index | pd.Series) -> str:
-    *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last
+def saturated(generations: pd.DataFrame) -> list[str]:
+    """The data sets on which GSFR's search stops at its random start."""
+    return generations.query("generation == 0 and converged")["dataset"].tolist()
+
+
+def same_accuracy(cells: Cells, their_selector: str, our_selector: str) -> pd.Series:
+    """FRNN's measured accuracy, where it has the digits that the paper gives."""
+    ours = cells.get("published", our_selector, "frnn")
+    return ours[(cells.get("paper", their_selector, "frnn") - ours).abs() <= ROUNDING]

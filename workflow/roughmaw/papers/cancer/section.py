@@ -1,21 +1,34 @@
 """The report's section on the cancer paper's comparison."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from typing import Any
 
 import pandas as pd
 
 from roughmaw.io.files import PathLike
+from roughmaw.io.registry import registry
 from roughmaw.papers.cancer import figures as draw
-from roughmaw.papers.cancer.claims import KEY, RATES, Cells, published_cells
+from roughmaw.papers.cancer import paper_tables
+from roughmaw.papers.cancer.cells import RATES, Cells, published_cells
+from roughmaw.papers.cancer.finding import TITLE
 from roughmaw.papers.cancer.observations import observations
-from roughmaw.papers.labels import LABELS
-from roughmaw.papers.published import cancer_table
+from roughmaw.papers.claims import listed
+from roughmaw.papers.labels import LABELS, PROTOCOL_LABELS
 from roughmaw.report.section import Section
 from roughmaw.report.style import house_style
 
-_BESIDE = "Published figures are in brackets."
+Tables = Mapping[str, pd.DataFrame]
+
+_NAMES = (
+    "Beside GSFR, the genetic search with a fuzzy-rough fitness, the selectors are "
+    "correlation-based feature selection (CFS), consistency subset evaluation (CSE), principal "
+    "component analysis (PCA) and wrapper subset evaluation (WSE). The classifiers are the nearest "
+    "neighbour (NN), its fuzzy (FNN) and fuzzy-rough (FRNN) forms, a C4.5 tree (J48), a random "
+    "forest, gradient boosting and a linear support vector machine (SVM)."
+)
 _CONTROL_COLUMNS = {
+    "dataset": "data set",
     "gsfr_accuracy": "GSFR",
     "random_accuracy": "random: mean",
     "random_sd": "random: sd",
@@ -25,129 +38,154 @@ _CONTROL_COLUMNS = {
 
 @house_style()
 def cancer_section(
-    tables: Mapping[str, pd.DataFrame], settings: Mapping[str, Any], figures: Mapping[str, PathLike]
+    tables: Tables, settings: Mapping[str, Any], figures: Mapping[str, PathLike]
 ) -> Section:
     """`tables` holds accuracy, times, datasets, generations, random_subsets and control."""
     accuracy, shapes = tables["accuracy"], tables["datasets"]
-    section = Section("Cancer", _methods(settings), shapes["dataset"].tolist())
-    cells = Cells(accuracy)
-    section.text(_introduction(shapes, cells.datasets, settings))
+    cells, names = Cells(accuracy), shapes["dataset"].tolist()
+    section = Section(TITLE if cells.datasets else "Cancer", _methods(settings), names)
+    section.text(_NAMES + _sampling(shapes, settings["max_scored_rows"]))
     if cells.datasets:
         section.heading("What the numbers show")
         section.bullets(list(observations(accuracy, shapes, tables["generations"])))
-        section.figure(
-            draw.agreement(cells),
-            figures["agreement"],
-            "Measured minus published accuracy, in the paper's own protocol. Pale cells agree; "
-            "blue ones are lower than published and red ones higher.",
-        )
-        section.figure(
-            draw.measured_against_published(accuracy, published_cells()),
-            figures["scatter"],
-            "Every accuracy of the paper's Tables 3 and 4. One that reproduces lies on the line.",
-        )
-    section.heading("Selection")
+        _add_paper_tables(section, cells, tables)
+        with section.folded("Every accuracy against the paper's, in two figures"):
+            _add_agreement(section, cells, accuracy, figures)
+    with section.folded("Beyond the paper: does GSFR's search select?"):
+        _add_search(section, tables, figures)
+    # With a user's own tables, or none of the paper's, this part is what was asked for.
+    is_aside = cells.datasets and set(names) <= registry().keys()
+    title = "Beyond the paper: selection without a leak, more methods and more data sets"
+    with section.folded(title) if is_aside else nullcontext():
+        _add_protocols(section, tables, settings["repeats"], figures)
+    return section
+
+
+def _add_paper_tables(section: Section, cells: Cells, tables: Tables) -> None:
+    def add(table: pd.DataFrame, number: int, caption: str, **options: Any) -> None:
+        usual = {"name": f"cancer_table{number}", "label": f"{TITLE}, Table {number}", "digits": 2}
+        options = usual | options
+        quoted = table["source"].eq("paper").tolist() if "source" in table else []
+        section.table(table, caption=caption, quoted=quoted, **options)
+
+    section.heading("The paper's tables")
+    section.text(
+        "A block diagram of the model, and its two algorithms, with no result.",
+        f"{TITLE}, Figures 1 to 3",
+    )
+    add(
+        paper_tables.datasets(tables["datasets"], cells),
+        1,
+        "The data sets. For the microarrays, the paper counts the class column as a feature.",
+    )
+    add(
+        paper_tables.features_kept(tables["datasets"], cells),
+        2,
+        "Features that each selector keeps.",
+    )
+    add(
+        paper_tables.classifiers(cells, "accuracy"),
+        3,
+        "Accuracy (%) before (B) and after (A) selection by GSFR. As in the paper, features are "
+        "selected once, on all samples, and then the classifier is cross-validated.",
+    )
+    add(
+        paper_tables.classifiers(Cells(tables["times"].assign(protocol="published")), "seconds"),
+        3,
+        "Seconds. Ours are CPU time to train and predict one fold; the paper's are from another "
+        "machine and program.",
+        name="cancer_table3_seconds",
+        label=f"{TITLE}, Table 3, times",
+        digits=3,
+        folded=True,
+    )
+    add(
+        paper_tables.selectors(cells),
+        4,
+        "FRNN after each selector, in percent. Our rates are means over the classes, of pooled "
+        "predictions.",
+        digits=1,
+    )
+
+
+def _add_agreement(
+    section: Section, cells: Cells, accuracy: pd.DataFrame, figures: Mapping[str, PathLike]
+) -> None:
+    section.figure(
+        draw.agreement(cells),
+        figures["agreement"],
+        "Measured accuracy minus the paper's. Pale cells agree; in blue ones we measure less, and "
+        "in red ones more.",
+        label="",
+    )
+    section.figure(
+        draw.measured_against_published(accuracy, published_cells()),
+        figures["scatter"],
+        "Every accuracy of the paper's Tables 3 and 4. One that reproduces lies on the line.",
+        label="",
+    )
+
+
+def _add_search(section: Section, tables: Tables, figures: Mapping[str, PathLike]) -> None:
     section.figure(
         draw.search(tables["generations"], tables["random_subsets"]),
         figures["search"],
         "GSFR's search, run on past its early stop. Where a few random features already reach "
-        "fitness 1 (right), the best fitness cannot rise (left) and only size decides (middle).",
+        "fitness 1 (c), the best fitness cannot rise (a) and only size decides (b).",
+        label="",
     )
     section.table(
         tables["control"].rename(columns=_CONTROL_COLUMNS),
         "cancer_control",
-        "Does GSFR beat chance? FRNN's accuracy (%) on its subset, and on random subsets of the "
-        "same size and the same folds. A selector that works beats nearly all of them.",
+        "FRNN's accuracy (%) on GSFR's subset, and on random subsets of the same size and the same "
+        "folds. A selector that works beats nearly all of them.",
+        label="",
     )
+
+
+def _add_protocols(
+    section: Section, tables: Tables, repeats: int, figures: Mapping[str, PathLike]
+) -> None:
+    section.text(
+        "The paper selects on all samples and then cross-validates, so its test folds have helped "
+        f"to choose the features. Selecting inside each training fold, here in {repeats} "
+        "repeat(s), has no such leak. Random is as many features as GSFR keeps, drawn at random, "
+        "and Panel is roughmaw's own selector. VQNN (vaguely quantified) and OWA (ordered weighted "
+        "average) are forms of FRNN that heed more than the nearest neighbour."
+    )
+    accuracy = tables["accuracy"]
     by_selector = accuracy.query("classifier == 'frnn' or selector == 'panel'")
     section.figure(
         draw.selectors(by_selector),
         figures["selectors"],
-        "Each selector with FRNN; roughmaw's Panel, which is beyond the paper, with its own "
-        "classifier. The line is the optimism of selecting on all samples. A selector that works "
-        "has its filled dot to the right of Random's.",
+        "Each selector with FRNN, and Panel with OWA. The line is the optimism of selecting on all "
+        "samples. A selector that works has its filled dot to the right of Random's.",
+        label="",
     )
-    section.heading("The paper's tables")
-    _add_tables(section, accuracy, tables["times"], shapes)
-    return section
-
-
-def _add_tables(
-    section: Section, accuracy: pd.DataFrame, times: pd.DataFrame, shapes: pd.DataFrame
-) -> None:
-    sizes = shapes.merge(cancer_table(1), on="dataset", how="left", suffixes=("", "_paper"))
-    section.table(
-        sizes[["dataset"]].assign(**{m: _beside(sizes, m, 0) for m in shapes.columns[1:]}),
-        "cancer_table1",
-        f"The data sets (the paper's Table 1). {_BESIDE}",
-    )
-    rows = accuracy.merge(times, how="left")
-    rows = rows.merge(published_cells(), on=KEY, how="left", suffixes=("", "_paper"))
-    by_selector = rows.query("classifier == 'frnn' or selector == 'panel'")
-    by_classifier = rows.query("selector in ['none', 'gsfr']")
-    published = "protocol == 'published'"
-    section.table(
-        _wide(by_selector.query(published), "features", ["dataset"], "selector", 0),
-        "cancer_table2",
-        f"Features kept (Table 2). {_BESIDE}",
-    )
-    for protocol, at_protocol in by_classifier.groupby("protocol", sort=False):
-        section.table(
-            _wide(at_protocol, "accuracy", ["dataset", "selector"], "classifier", 2),
-            f"cancer_table3_{protocol}",
-            f"Accuracy (%) with and without GSFR (Table 3), protocol “{protocol}”. {_BESIDE}",
-            folded=protocol != "published",
+    aside: dict[str, Any] = {"folded": True, "label": ""}
+    section.table(tables["datasets"], "cancer_datasets", "The sizes of all data sets", **aside)
+    for protocol, rows in accuracy.replace({"selector": LABELS, "classifier": LABELS}).groupby(
+        "protocol", sort=False
+    ):
+        title = PROTOCOL_LABELS[protocol]
+        wide = rows.query("selector in ['none', 'GSFR']").pivot_table(
+            "accuracy", ["dataset", "selector"], "classifier", sort=False
         )
-    section.table(
-        _wide(by_classifier.query(published), "seconds", ["dataset", "selector"], "classifier", 3),
-        "cancer_table3_seconds",
-        f"CPU seconds to train and predict one fold (Table 3). {_BESIDE} They are from another "
-        "machine and program.",
-        folded=True,
+        caption = f"{title}: accuracy (%) of each classifier"
+        section.table(wide.reset_index(), f"cancer_classifiers_{protocol}", caption, **aside)
+        rates = rows[rows.index.isin(by_selector.index)]
+        rates = rates[["dataset", "selector", "features", *RATES, "accuracy", "sd"]]
+        caption = f"{title}: rates (%) after each selector"
+        section.table(rates, f"cancer_selectors_{protocol}", caption, **aside)
+
+
+def _sampling(shapes: pd.DataFrame, most: int) -> str:
+    if not (large := shapes.loc[shapes["samples"] > most, "dataset"].tolist()):
+        return ""
+    return (
+        f" On {listed(large)}, these selectors were fitted to a seeded sample of at most {most:,} "
+        "training rows; the classifiers were given all."
     )
-    for protocol, at_protocol in by_selector.groupby("protocol", sort=False):
-        rates = {m: _beside(at_protocol, m, 2) for m in [*RATES, "accuracy"]}
-        section.table(
-            at_protocol[["dataset", "selector"]].assign(
-                selector=at_protocol["selector"].map(LABELS), **rates, sd=at_protocol["sd"]
-            ),
-            f"cancer_table4_{protocol}",
-            f"Selectors with FRNN (Table 4), protocol “{protocol}”, in percent. Rates are means "
-            f"over the classes of pooled predictions. {_BESIDE}",
-            folded=True,
-        )
-
-
-def _beside(rows: pd.DataFrame, measure: str, digits: int) -> pd.Series:
-    paper = rows[f"{measure}_paper"].map(" ({:g})".format, na_action="ignore")
-    return rows[measure].map(f"{{:.{digits}f}}".format) + paper.astype("string").fillna("")
-
-
-def _wide(
-    rows: pd.DataFrame, measure: str, index: list[str], columns: str, digits: int
-) -> pd.DataFrame:
-    cells = rows.assign(
-        cell=_beside(rows, measure, digits), **{key: rows[key].map(LABELS) for key in KEY[1:]}
-    )
-    return cells.pivot_table("cell", index, columns, aggfunc="first", sort=False).reset_index()
-
-
-def _introduction(shapes: pd.DataFrame, in_paper: list[str], settings: Mapping[str, Any]) -> str:
-    text = (
-        "Protocol “published” selects features once on all samples and then cross-validates, as "
-        "the paper does, so its test folds have helped to choose the features. “Nested” selects "
-        f"inside each training fold, in {settings['repeats']} repeat(s), and is the one to trust. "
-        "“Test” trains on the whole table and predicts a separate test file, where there is one."
-    )
-    if beyond := [name for name in shapes["dataset"] if name not in in_paper]:
-        text += f" These data sets are beyond the paper: {', '.join(beyond)}."
-    most = settings["max_scored_rows"]
-    if large := shapes.loc[shapes["samples"] > most, "dataset"].tolist():
-        text += (
-            f" On {', '.join(large)}, GSFR, CFS, CSE, WSE and PCA were fitted to a seeded sample "
-            f"of at most {most:,} training rows; the classifiers were given all."
-        )
-    return text
 
 
 def _methods(settings: Mapping[str, Any]) -> str:
