@@ -5,6 +5,9 @@ mirror: null                # a folder that holds the downloads and is then thei
 require_all_data: false     # true makes a built-in data set that cannot be reached an error
 seed: 1                     # of the papers' folds and searches; 1 gives Weka's
 
+# Take 16S studies from FASTQ to a report; see docs/studies.md.
+studies: {}  # name: {reads: FOLDER or SHEET, metadata: FILE, compare: COLUMN}
+
 # Name your own 16S reads; see docs/classifying-reads.md.
 reads:
   samples: {}       # name: FILE, FOLDER, [FILE, ...] or {asvs: FILE, counts: TABLE}
@@ -40,3 +43,7 @@ cancer:
     generations: 20  # at most; the search stops when all chromosomes score the same
     crossover: 0.8   # chance for each pair
     mutation: 0.05   # chance for each bit
+
+# Folders of outside data for the target `benchmark`; see docs/benchmarks.md.
+benchmark:
+  study: null  # V4 pairs of 2 × 250 without primers, such as mothur's MiSeq SOP; else simulated

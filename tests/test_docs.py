@@ -13,6 +13,7 @@ import pytest
 from roughmaw.locations import PROJECT
 from roughmaw.words.strands import reverse_complement
 from small_project import command, planned_rules, run
+from study_fixtures import write_study
 
 pytestmark = pytest.mark.slow
 
@@ -58,6 +59,7 @@ def folder(tmp_path, monkeypatch, gold, khan):
     for names, content in files.items():
         for name in names.split():
             (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    write_study(tmp_path)
     (tmp_path / "barcode01").mkdir()
     (tmp_path / "barcode01/0.fastq.gz").write_bytes(fastq(reads))
     for name in ("reads", "dada2"):

@@ -9,5 +9,6 @@ from .reads.classify import classify_sequences as classify_sequences
 from .reads.index import open_index as open_index
 from .reads.job import classify_files as classify_files
 from .selection.gsfr import GSFRSelector as GSFRSelector
+from .studies.job import run_study as run_study
 from .words.smaw import smaw_distances as smaw_distances
 from .words.spelling import minimal_absent_words as minimal_absent_words

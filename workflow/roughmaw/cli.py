@@ -8,7 +8,7 @@ import click
 
 from roughmaw.errors import reporting_to
 
-_COMMANDS = ["run", "classify", "index", "reduce", "select", "predict", "maws", "distance"]
+_COMMANDS = ["run", "study", "classify", "index", "reduce", "select", "predict", "maws", "distance"]
 
 
 class _Commands(click.Group):
@@ -28,4 +28,4 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="roughmaw")
 def main() -> None:
-    """Name 16S reads, find gene panels, and reproduce the two papers behind both."""
+    """Analyse 16S studies, find gene panels, and reproduce the two papers behind both."""

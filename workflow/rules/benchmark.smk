@@ -11,6 +11,7 @@ BENCHMARKED = {
 rule benchmark:
     input:
         "results/benchmarks/papers_speed.tsv",
+        "results/benchmarks/study_speed.tsv",
         READS_BENCHMARKS,
         PANEL_BENCHMARKS,
     localrule: True
@@ -38,11 +39,28 @@ rule benchmark_papers:
         "../scripts/benchmark_papers.py"
 
 
+rule benchmark_study:
+    input:
+        users_files(config["benchmark"]["study"]),
+    output:
+        "results/benchmarks/study_speed.tsv",
+    log:
+        "results/logs/benchmark_study.log",
+    localrule: True  # the peer is this host's
+    conda:
+        ENVIRONMENT
+    threads: workflow.cores or 1
+    params:
+        code=code("benchmark_study.py", package=["commands/study.py"]),
+    script:
+        "../scripts/benchmark_study.py"
+
+
 rule scale:
     input:
         expand(
             "results/benchmarks/scale_{job}.tsv",
-            job=["matrix", "index", "classify", "length", "panel", "comparison"],
+            job=["matrix", "index", "classify", "length", "study", "panel", "comparison"],
         ),
     localrule: True
 

@@ -16,6 +16,7 @@ CLOSING_LINES = [f"Left out {name}: {reason}" for name, reason in MISSING.items(
 # The names that the settings give to each wildcard. Results under any other name are removed.
 NAMES = {
     "panel": PANELS,
+    "study": STUDIES,
     "dataset": [*registry(), *config["bacteria"]["own"], *config["cancer"]["own"]],
 }
 

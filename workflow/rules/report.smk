@@ -38,6 +38,7 @@ rule claims:
 rule report:
     input:
         CLAIM_SECTIONS,
+        STUDY_SECTIONS,
         READS_SECTIONS,
         PANEL_SECTIONS,
         BACTERIA_SECTIONS,

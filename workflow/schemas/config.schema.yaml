@@ -13,6 +13,7 @@ properties:
   mirror: {type: [string, "null"]}
   require_all_data: {type: boolean}
   seed: {type: integer, minimum: 0, maximum: 1000000}
+  studies: {$ref: studies.schema.yaml}
   reads: {$ref: reads.schema.yaml}
   panels: {$ref: panels.schema.yaml}
   bacteria:
@@ -72,3 +73,8 @@ properties:
           generations: {type: integer, minimum: 0}
           crossover: {$ref: "#/$defs/chance"}
           mutation: {$ref: "#/$defs/chance"}
+  benchmark:
+    type: object
+    additionalProperties: false
+    properties:
+      study: {type: [string, "null"]}

@@ -23,7 +23,8 @@ _LAUNCHER = """
 import os, sys, time
 start = time.perf_counter()
 _, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
-os.write(int(sys.argv[1]), f"{time.perf_counter() - start} {usage.ru_maxrss}".encode())
+cpu = usage.ru_utime + usage.ru_stime
+os.write(int(sys.argv[1]), f"{time.perf_counter() - start} {usage.ru_maxrss} {cpu}".encode())
 sys.exit(os.waitstatus_to_exitcode(status))
 """
 _RSS_PER_MEGABYTE = 1 << (20 if sys.platform == "darwin" else 10)
@@ -32,6 +33,7 @@ _RSS_PER_MEGABYTE = 1 << (20 if sys.platform == "darwin" else 10)
 class Cost(NamedTuple):
     seconds: float
     megabytes: float = float("nan")
+    cpu_seconds: float = float("nan")
 
 
 NOT_INSTALLED = Cost(float("nan"))
@@ -66,8 +68,8 @@ def time_command(
                 said = finished.stderr.decode(errors="replace").strip().rpartition("\n")[2]
                 raise InputError(f"`{shlex.join(words)}` failed: {said}")
             figures.seek(0)
-            seconds, peak = map(float, figures.read().split())
-        costs.append(Cost(seconds, peak / _RSS_PER_MEGABYTE))
+            seconds, peak, cpu = map(float, figures.read().split())
+        costs.append(Cost(seconds, peak / _RSS_PER_MEGABYTE, cpu))
     return min(costs)
 
 
@@ -90,6 +92,9 @@ def write_comparisons(comparisons: Sequence[Comparison], path: Path | str) -> No
             "peer_seconds": theirs.seconds,
             "peer_peak_mb": theirs.megabytes,
             "ratio": theirs.seconds / ours.seconds,
+            "cpu_seconds": ours.cpu_seconds,
+            "peer_cpu_seconds": theirs.cpu_seconds,
+            "cpu_ratio": theirs.cpu_seconds / ours.cpu_seconds,
         }
         for job, ours, peer, theirs in comparisons
     ]

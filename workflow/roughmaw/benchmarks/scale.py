@@ -14,6 +14,7 @@ import pandas as pd
 from roughmaw.benchmarks.measure import ROUGHMAW, Comparison, time_command
 from roughmaw.benchmarks.panel_speed import time_select
 from roughmaw.benchmarks.reads_holdout import as_read, with_errors
+from roughmaw.benchmarks.studies import time_large_study
 from roughmaw.io.reads.record import Record
 from roughmaw.io.reads.sequences import write_fasta
 from roughmaw.io.references.lineages import LabelledSequences
@@ -70,6 +71,9 @@ class Scale:
     def panel(self) -> Iterator[Comparison]:
         yield from time_select(200, 60_000, self.threads)
         yield from time_select(2_000, 60_000, self.threads)
+
+    def study(self) -> Iterator[Comparison]:
+        yield from time_large_study(400, 50_000, self.folder, self.threads)
 
     def comparison(self) -> Iterator[Comparison]:
         """Two classes, whole numbers that are mostly 0, and half of the features pure noise."""

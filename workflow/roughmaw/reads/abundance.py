@@ -13,7 +13,7 @@ from roughmaw.io.files import PathLike, write_text
 from roughmaw.io.references.lineages import UNASSIGNED, spell, unspell
 
 if TYPE_CHECKING:
-    from roughmaw.io.reads.counts import Features
+    from scipy.sparse import csc_array
 
 Outcome = tuple[str, str]  # a taxon, spelt as in the taxonomy table, and the note on it
 
@@ -25,10 +25,15 @@ class Abundances:
 
     @classmethod
     def of_features(
-        cls, ranks: tuple[str, ...], features: "Features", outcomes: Sequence[Outcome]
+        cls,
+        ranks: tuple[str, ...],
+        names: Sequence[str],
+        counts: "csc_array",
+        outcomes: Sequence[Outcome],
     ) -> Self:
-        counts, samples = features.counts, {}
-        for sample, (start, stop) in zip(features.samples, pairwise(counts.indptr), strict=True):
+        """`counts` has a row for each of the `outcomes`, and a column for each sample's name."""
+        samples = {}
+        for sample, (start, stop) in zip(names, pairwise(counts.indptr), strict=True):
             tally = samples[sample] = Counter[Outcome]()
             rows, reads = counts.indices[start:stop].tolist(), counts.data[start:stop].tolist()
             for row, count in zip(rows, reads, strict=True):

@@ -17,7 +17,7 @@ def check_rank_tables(
     folder: Path, ranks: Sequence[str], inputs: Sequence[PathLike | None]
 ) -> list[Path]:
     """Raise if a table cannot be written. Return those of earlier runs, which are to go."""
-    for path in _paths(folder, ranks):
+    for path in rank_table_paths(folder, ranks):
         check_output(path, _is_rank_table, inputs)
     earlier = [path for path in folder.glob("*.tsv") if path.is_file() and not path.is_symlink()]
     return [path for path in earlier if _is_rank_table(path) and not is_among(path, inputs)]
@@ -28,14 +28,14 @@ def write_rank_tables(
 ) -> None:
     for path in earlier:  # another reference may have had other ranks
         drafts.of(path)
-    for depth, path in enumerate(_paths(folder, abundances.ranks), start=1):
+    for depth, path in enumerate(rank_table_paths(folder, abundances.ranks), start=1):
         with drafts.of(path).open("w", encoding="utf-8", newline="\n") as out:
             out.write("\t".join([_CORNER, *map(tsv_field, abundances.samples)]) + "\n")
             for label, counts in abundances.at_depth(depth).items():
                 out.write("\t".join([tsv_field(label), *map(str, counts)]) + "\n")
 
 
-def _paths(folder: Path, ranks: Sequence[str]) -> list[Path]:
+def rank_table_paths(folder: Path, ranks: Sequence[str]) -> list[Path]:
     return [folder / f"{rank.replace(' ', '_')}.tsv" for rank in ranks]
 
 

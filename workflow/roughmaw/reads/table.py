@@ -88,7 +88,7 @@ def write_features(
     ids, sizes = [record.id for record in records], [size_in(record.header) for record in records]
     sequences = merge_mates(ReadBatch.of(records)).reads.sequences()
     called = write_taxonomy(index, species, ids, sequences, sizes, path, confidence, threads)
-    return Abundances.of_features(index.ranks, features, called.outcomes)
+    return Abundances.of_features(index.ranks, features.samples, features.counts, called.outcomes)
 
 
 def write_taxonomy(

@@ -1,4 +1,4 @@
-"""The files of a study's findings, by name. The workflow reads this, so it imports nothing."""
+"""A study's files, by name. The workflow reads this, so it imports nothing."""
 
 METRICS = {
     "bray_curtis": "Bray–Curtis",
@@ -16,3 +16,9 @@ FINDINGS_FILES: tuple[str, ...] = (
     "study.biom",
     *(f"distances/{metric}.tsv" for metric in METRICS),
 )
+
+FEATURE_SEQUENCES, FEATURE_COUNTS = "features.fasta", "features.tsv"
+TAXONOMY, TREE, REPORT = "taxonomy.tsv", "tree.nwk", "report.html"
+RESULTS = (FEATURE_SEQUENCES, FEATURE_COUNTS, TAXONOMY, TREE, *FINDINGS_FILES, REPORT)
+
+RANK_TABLES, INTERMEDIATE = "counts", "intermediate"  # folders

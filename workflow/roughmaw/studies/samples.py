@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from hashlib import sha256
 from pathlib import Path
 
 from roughmaw.compute.threads import thread_map
 from roughmaw.errors import InputError
-from roughmaw.fingerprint import fingerprint
 from roughmaw.io.files import PathLike
 from roughmaw.io.reads.mates import Lane
 from roughmaw.io.reads.sample_sheet import read_sample_sheet, sheet_among
@@ -15,11 +13,10 @@ from roughmaw.io.reads.samples import Sample, find_samples, one_sample
 from roughmaw.io.stamp import stamp
 from roughmaw.progress import progress
 from roughmaw.studies.amplicons import prepare_amplicons
+from roughmaw.studies.intermediates import place_for
 
 MOST_SAMPLES = 5000
 MOST_BYTES = 100_000_000_000  # of all files as they are; some 400 million compressed pairs
-
-_ENDING = ".amplicons"
 
 
 def study_samples(reads: Sequence[PathLike]) -> list[Sample]:
@@ -45,7 +42,7 @@ def study_samples(reads: Sequence[PathLike]) -> list[Sample]:
 
 def store_amplicons(samples: Sequence[Sample], folder: Path, threads: int | None) -> list[Path]:
     """The file of each sample's amplicons. Only those that `folder` lacks are made."""
-    files = [folder / f"{_key(sample)}{_ENDING}" for sample in samples]
+    files = [_place(sample, folder) for sample in samples]
     lacking = {
         file: sample for file, sample in zip(files, samples, strict=True) if not file.exists()
     }
@@ -54,18 +51,11 @@ def store_amplicons(samples: Sequence[Sample], folder: Path, threads: int | None
     return files
 
 
-def forget_others(files: Sequence[Path], folder: Path) -> None:
-    """Remove the amplicons of samples that have changed, or have left the study."""
-    for file in set(folder.glob(f"*{_ENDING}")) - set(files):
-        file.unlink()
-
-
 def _lanes(name: str, files: tuple[Path, ...]) -> tuple[Lane, ...]:
     return (Lane(files),) if len(files) == 2 else one_sample(name, files).lanes
 
 
-def _key(sample: Sample) -> str:
-    """It changes with the reads, and with the code that prepares them."""
+def _place(sample: Sample, folder: Path) -> Path:
     shapes = [(len(lane.files), lane.is_interleaved) for lane in sample.lanes]
-    code = fingerprint([Path(__file__)])
-    return sha256(f"{sample.name} {shapes} {stamp(sample.files)} {code}".encode()).hexdigest()[:24]
+    sources = [sample.name, str(shapes), stamp(sample.files)]
+    return place_for(folder, ".amplicons", sources, __file__)

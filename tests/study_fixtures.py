@@ -1,0 +1,22 @@
+"""A small study as a sequencing core delivers it."""
+
+import numpy as np
+
+from roughmaw.benchmarks.simulated_runs import V4, Design, draw_members, write_sample
+
+MEMBERS = 6
+
+
+def write_study(folder, samples=8, pairs=120):
+    """Write run1/ and metadata.csv. The diets differ in their commonest member."""
+    members = draw_members(MEMBERS + 1, V4, np.random.default_rng(0))[1:]
+    (folder / "run1").mkdir(exist_ok=True)
+    rows = ["sample,diet,mouse"]
+    for number in range(1, samples + 1):
+        shares = np.ones(MEMBERS)
+        shares[number % 2] = 8
+        stem, rng = folder / f"run1/gut{number}_S{number}_L001", np.random.default_rng(number)
+        write_sample(stem, members, shares / shares.sum(), pairs, Design(V4, 180), rng)
+        rows.append(f"gut{number},{['chow', 'fat'][number % 2]},m{number}")
+    (folder / "metadata.csv").write_text("\n".join(rows) + "\n")
+    return members

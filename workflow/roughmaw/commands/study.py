@@ -1,0 +1,51 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from roughmaw.commands.options import input_file, output_option, taxonomy_option, threads_option
+
+
+@click.command()
+@click.argument("reads", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--metadata", type=input_file, help="A sheet with a row for each sample.")
+@click.option("--compare", metavar="COLUMN", help="The column of the metadata to compare by.")
+@click.option(
+    "--groups", metavar="COLUMN", help="The column that names each sample's subject or cage."
+)
+@click.option(
+    "--counts", type=input_file, help="A count table of the ASVs in READS. DADA2's needs no READS."
+)
+@click.option(
+    "--reference",
+    default="rdp19",
+    show_default=True,
+    help="A saved index, a FASTA file, rdp19 or gold.",
+)
+@taxonomy_option
+@click.option(
+    "--species",
+    help="refseq, a FASTA file with binomials, or none.  [default: the reference's own, or refseq]",
+)
+@click.option(
+    "--exclude",
+    multiple=True,
+    metavar="NAME",
+    help="Leave a taxon out of the comparisons, as organelles always are. Repeatable.",
+)
+@output_option("The folder for the report and the tables.")
+@threads_option
+def study(reads: tuple[Path, ...], output: Path, **options: Any) -> None:
+    """Take a 16S study from its READS to ASVs, taxonomy, diversity and a report.
+
+    READS are files, folders or a sample sheet.
+    """
+    if not reads and not options["counts"]:
+        raise click.UsageError("Missing argument 'READS...'.")
+    from roughmaw.errors import logger
+    from roughmaw.studies.files import REPORT
+    from roughmaw.studies.job import run_study
+
+    for sentence in run_study(reads, output, **options).summary:
+        click.echo(sentence)
+    logger.info("The report is %s", output / REPORT)
