@@ -29,4 +29,4 @@ def test_a_study_in_the_workflow(tmp_path, monkeypatch, gold):
     sheet = tmp_path / "metadata.csv"
     sheet.write_text(sheet.read_text().replace("chow", "lean"))
     planned = planned_rules(run(command(tmp_path, "--dry-run")))
-    assert planned == {"study_findings", "study_report", "report", "everything"}
+    assert planned == {"study_findings", "study_report", "report", "all"}
