@@ -7,10 +7,25 @@ from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any
 
-from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, IndexDataCacheFile
 from numba.core.runtime import rtsys
 
 from roughmaw.fingerprint import fingerprint
+
+
+class _WithoutHelpers(CompileResultCacheImpl):
+    """Saves no environments of numba's own helpers, such as `sum`, unless they hold objects.
+
+    Machine code never reads an empty one, but loading it imports its module, and SciPy with that.
+    """
+
+    def reduce(self, cres: Any) -> tuple[Any, ...]:
+        *code, environments = super().reduce(cres)
+        return *code, tuple(
+            each
+            for each in environments
+            if each.consts or not each.globals["__name__"].startswith("numba.")
+        )
 
 
 class KernelCache(FunctionCache):
@@ -22,6 +37,8 @@ class KernelCache(FunctionCache):
     - A damaged entry is compiled again, and a full disk only means that nothing is kept.
     - Loading does not set up the compiler, which takes longer than most commands' work.
     """
+
+    _impl_class = _WithoutHelpers
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)

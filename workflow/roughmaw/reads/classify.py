@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
-from itertools import accumulate, chain, islice
+from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from roughmaw.compute.threads import thread_map
 from roughmaw.errors import InputError
@@ -13,7 +14,7 @@ from roughmaw.io.references.lineages import Lineage
 from roughmaw.reads.confidence.evidence import gather_evidence
 from roughmaw.reads.index import Index
 from roughmaw.reads.levels import judged_depth, levels_of
-from roughmaw.reads.search.library import BATCH
+from roughmaw.reads.search.library import BATCH, Findings
 from roughmaw.words.alphabet import encode
 
 Item = TypeVar("Item")
@@ -23,6 +24,7 @@ SHORTEST_READ = 50
 _REMEMBERED_BYTES = 32 << 20
 _BYTES_PER_RESULT = 400
 _SAME_SEQUENCE = 0.01  # a read this near a reference shares the doubts about its lineage
+_ROLE = np.dtype([("level", np.uint8), ("is_judged", np.bool_), ("is_named", np.bool_)])
 _ORGANELLES = {
     "chloroplast": "chloroplast",
     "mitochondria": "mitochondria",
@@ -90,42 +92,53 @@ def call_batch(index: Index, confidence: float, sequences: list[bytes]) -> list[
     evidence = gather_evidence(found, index.library.taxa)
     chances = index.network.predict(evidence).astype(np.float64).round(4)
     numbers = np.where(found.guesses < 0, -1, index.lineage_numbers[found.guesses])
-    turned = found.ranking.reverse
-    columns = (numbers, chances, turned, found.nearest, found.distances, found.is_exact)
+    confidences, depths = _judge(index, found, chances, confidence)
+    columns = (numbers, confidences, depths, found.ranking.reverse, found.nearest, found.distances)
 
     calls = []
-    for sequence, number, by_level, reverse, nearest, distance, is_exact in zip(
+    for sequence, number, by_rank, depth, reverse, nearest, distance in zip(
         sequences, *(column.tolist() for column in columns), strict=True
     ):
         if number < 0 or len(sequence) < SHORTEST_READ:
             calls.append(Call(note=_why_unmatched(sequence)))
             continue
         lineage = index.lineages[number]
-        agreement = index.agreement.get(nearest, []) if distance <= _SAME_SEQUENCE else []
-        confidences = _confidences(lineage, index.ranks, by_level, agreement, is_exact)
-        depth = len(lineage)
-        while depth and (confidences[depth - 1] < confidence or not lineage[depth - 1]):
-            depth -= 1
         taxon, strand = lineage[:depth], "-" if reverse else "+"
         note = _organelle(taxon) if taxon else "low confidence"
-        calls.append(Call(taxon, lineage, confidences, strand, index.ids[nearest], distance, note))
+        each = tuple(by_rank[: len(lineage)])
+        calls.append(Call(taxon, lineage, each, strand, index.ids[nearest], distance, note))
     return calls
 
 
-def _confidences(
-    lineage: Lineage,
-    ranks: tuple[str, ...],
-    by_level: list[float],
-    agreement: list[float],
-    is_exact: bool,
-) -> tuple[float, ...]:
-    """A name is no likelier than its parent, nor than the copies of the sequence make it."""
-    chances = [by_level[level] for level in levels_of(lineage, ranks)]
-    if not is_exact and (judged := judged_depth(lineage, ranks)) < len(lineage):
-        chances[judged:] = [0.0] * (len(lineage) - judged)
-    if agreement:
-        chances[: len(agreement)] = map(min, chances, agreement)
-    return tuple(accumulate(chances, min))
+def _judge(
+    index: Index, found: Findings, chances: NDArray[np.float64], least: float
+) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+    """A confidence for each name of each guess, and how many of its names reach `least`.
+
+    A name is no likelier than its parent, nor than the copies of the sequence make it.
+    """
+    numbers = index.lineage_numbers[found.guesses].tolist()
+    rows = b"".join([_roles(index.lineages[number], index.ranks) for number in numbers])
+    roles = np.frombuffer(rows, _ROLE).reshape(len(numbers), len(index.ranks))
+    by_rank = np.take_along_axis(chances, roles["level"], axis=1)
+    by_rank[~roles["is_judged"] & ~found.is_exact[:, None]] = 0
+    close = np.flatnonzero(found.distances <= _SAME_SEQUENCE)
+    for read, nearest in zip(close.tolist(), found.nearest[close].tolist(), strict=True):
+        for place, share in enumerate(index.agreement.get(nearest, ())):
+            by_rank[read, place] = min(by_rank[read, place], share)
+    by_rank = np.minimum.accumulate(by_rank, axis=1)
+    is_called = (by_rank >= least) & roles["is_named"]
+    return by_rank, (is_called * np.arange(1, len(index.ranks) + 1)).max(axis=1, initial=0)
+
+
+@lru_cache(maxsize=1 << 16)
+def _roles(lineage: Lineage, ranks: tuple[str, ...]) -> bytes:
+    """A `_ROLE` for each rank, as bytes, which are quick to join."""
+    roles = np.zeros(len(ranks), _ROLE)
+    roles["level"][: len(lineage)] = levels_of(lineage, ranks)
+    roles["is_judged"][: judged_depth(lineage, ranks)] = True
+    roles["is_named"][: len(lineage)] = list(map(bool, lineage))
+    return roles.tobytes()
 
 
 def _why_unmatched(sequence: bytes) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roughmaw.compute.bits import popcount
-from roughmaw.compute.kernels import kernel
+from roughmaw.compute.kernels import borrowing_kernel, kernel
 from roughmaw.reads.confidence.features import GROUPS, NEIGHBOURS_EACH, SITE_CLASSES
 from roughmaw.reads.levels import GENUS, LEVELS
 from roughmaw.reads.search.alignment import COMMON, CONSERVED, COVERED, GAPPED, SUBSTITUTED
@@ -36,17 +36,17 @@ def gather_evidence(
     return np.hstack([group.view(np.float32) for group in groups])
 
 
-@kernel
+@borrowing_kernel
 def _root(value: float) -> float:
     return np.sqrt(value) if value >= 0 else -np.sqrt(-value)
 
 
-@kernel
+@borrowing_kernel
 def _edited(tracks: Bits, slot: int, block: int) -> np.uint64:
     return tracks[slot, SUBSTITUTED, block] | tracks[slot, GAPPED, block]
 
 
-@kernel
+@borrowing_kernel
 def _apart(tracks: Bits, one: int, other: int) -> int:
     """The bases at which just one of two candidates differs from the read."""
     count = 0
@@ -126,7 +126,7 @@ def _describe_edits(
     return noise
 
 
-@kernel
+@borrowing_kernel
 def _describe_neighbours(
     tracks: Bits, edits: NDArray[np.float64], order: NDArray[np.int64],
     genus_of: NDArray[np.int64], leader: int, length: int, neighbours: Records,
@@ -144,7 +144,7 @@ def _describe_neighbours(
         fellows, rivals = fellows + is_fellow, rivals + (not is_fellow)
 
 
-@kernel
+@borrowing_kernel
 def _describe_genera(
     tracks: Bits, order: NDArray[np.int64], genus_of: NDArray[np.int64],
     leader: int, length: int, noise: float, out: np.void,
@@ -176,7 +176,7 @@ def _describe_genera(
     out["foreign"], out["telling"] = _root(foreign / length - noise), _root(telling / length)
 
 
-@kernel
+@borrowing_kernel
 def _describe_taxa(
     found: Findings, taxa: NDArray[np.int32], hidden: Hidden, levels: Records
 ) -> None:
@@ -206,7 +206,7 @@ def _describe_taxa(
             taxon["is_nearly_all"] = (stop - first) / len(taxa) > _NEARLY_ALL
 
 
-@kernel
+@borrowing_kernel
 def _lead_in_edits(
     candidates: NDArray[np.int64], edits: NDArray[np.float64], first: int, stop: int
 ) -> float:
@@ -219,7 +219,7 @@ def _lead_in_edits(
     return outside - inside
 
 
-@kernel
+@borrowing_kernel
 def _first_places(ranked: NDArray[np.int32], first: int, stop: int) -> tuple[int, int]:
     """In a ranking that holds the taxon: its first place, and the first that it does not hold."""
     inside = outside = 0

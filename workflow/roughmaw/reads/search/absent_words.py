@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roughmaw.compute.bits import popcount
-from roughmaw.compute.kernels import kernel
+from roughmaw.compute.kernels import borrowing_kernel
 from roughmaw.compute.prefetch import prefetch
 from roughmaw.compute.threads import spans, thread_map
 from roughmaw.words.alphabet import Encoded
@@ -65,7 +65,7 @@ def rank_by_absent_words(
     return keys.astype(np.int32), (keys >> 32).astype(np.int32)
 
 
-@kernel
+@borrowing_kernel
 def _mark_words(
     codes: NDArray[np.uint8], starts: NDArray[np.int64], present: NDArray[np.bool_]
 ) -> None:
@@ -81,7 +81,7 @@ def _mark_words(
                     flags[np.uint64(_FIRST[length] + (word & (1 << 2 * length) - 1))] = True
 
 
-@kernel
+@borrowing_kernel
 def _count_hits(
     absent: NDArray[np.uint64],
     lengths: NDArray[np.int64],

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roughmaw.compute.bits import popcount
-from roughmaw.compute.kernels import kernel
+from roughmaw.compute.kernels import borrowing_kernel
 from roughmaw.compute.prefetch import prefetch
 from roughmaw.words.alphabet import Encoded
 
@@ -69,7 +69,7 @@ def align(
     return tracks, origins
 
 
-@kernel
+@borrowing_kernel
 def _fill_planes(
     codes: NDArray[np.uint8], starts: NDArray[np.int64], blocks: NDArray[np.int64], planes: Planes
 ) -> None:
@@ -86,7 +86,7 @@ def _fill_planes(
             planes[block, _UNKNOWN] = ~known
 
 
-@kernel
+@borrowing_kernel
 def _bits(planes: Planes, plane: int, position: int) -> np.uint64:
     """The 64 bits from `position` on."""
     block, shift = np.uint64(position >> 6), np.uint64(position & 63)
@@ -94,18 +94,30 @@ def _bits(planes: Planes, plane: int, position: int) -> np.uint64:
     return planes[block, plane] >> shift | following
 
 
-@kernel
+@borrowing_kernel
 def _first(count: int) -> np.uint64:
     return ~_ZERO >> np.uint64(64 - count) if count else _ZERO
 
 
-@kernel
-def _word(planes: Planes, position: int) -> np.uint64:
-    low, high = _bits(planes, _LOW, position), _bits(planes, _HIGH, position)
+@borrowing_kernel
+def _word(low: np.uint64, high: np.uint64) -> np.uint64:
+    """The first `_ANCHOR` bases of these planes' bits."""
     return low & _BYTE | (high & _BYTE) << np.uint64(_ANCHOR)
 
 
-@kernel
+@borrowing_kernel
+def _note_words(read: Planes, length: int, places: NDArray[np.int16], erase: bool) -> None:
+    """Set `places` of each word of the read to where it first occurs, or back to -1."""
+    low = high = _ZERO
+    for position in range(length - 1, -1, -1):
+        block, shift = np.uint64(position >> 6), np.uint64(position & 63)
+        low = low << _ONE | read[block, _LOW] >> shift & _ONE
+        high = high << _ONE | read[block, _HIGH] >> shift & _ONE
+        if position <= length - _ANCHOR:
+            places[_word(low, high)] = -1 if erase else position
+
+
+@borrowing_kernel
 def _compare(read: Planes, i: int, reference: Planes, j: int) -> tuple[np.uint64, np.uint64]:
     """Which of the next 64 pairs of bases differ, and which hold an unknown base."""
     low = _bits(read, _LOW, i) ^ _bits(reference, _LOW, j)
@@ -114,19 +126,19 @@ def _compare(read: Planes, i: int, reference: Planes, j: int) -> tuple[np.uint64
     return (low | high) & ~unknown, unknown
 
 
-@kernel
+@borrowing_kernel
 def _leading_matches(mismatches: np.uint64) -> int:
     return popcount(~mismatches & mismatches - _ONE) if mismatches else 64
 
 
-@kernel
+@borrowing_kernel
 def _mark(tracks: Planes, track: int, position: int, bits: np.uint64) -> None:
     block, shift = np.uint64(position >> 6), np.uint64(position & 63)
     tracks[track, block] |= bits << shift
     tracks[track, block + _ONE] |= bits >> _ONE >> np.uint64(63) - shift
 
 
-@kernel
+@borrowing_kernel
 def _edit(
     read: Planes, i: int, rows: int, reference: Planes, j: int, columns: int, steps: Planes
 ) -> tuple[np.uint64, np.uint64]:
@@ -157,7 +169,7 @@ def _edit(
     return substituted, gapped | _first(row + 1) | np.uint64(column >= 0)
 
 
-@kernel
+@borrowing_kernel
 def _record(
     tracks: Planes, i: int, reference: Planes, j: int, covered: np.uint64, classes: bool
 ) -> None:
@@ -167,7 +179,7 @@ def _record(
         _mark(tracks, COMMON, i, _bits(reference, COMMON_PLANE, j) & covered)
 
 
-@kernel
+@borrowing_kernel
 def _close_gap(
     read: Planes, i: int, rows: int, reference: Planes, j: int, columns: int,
     steps: Planes, tracks: Planes, classes: bool,
@@ -186,7 +198,7 @@ def _close_gap(
         i, j, rows, columns = i + height, j + width, rows - height, columns - width
 
 
-@kernel
+@borrowing_kernel
 def _anchor_length(shift: int) -> int:
     for limit, length in _ANCHOR_BY_SHIFT:
         if shift < limit:
@@ -194,31 +206,35 @@ def _anchor_length(shift: int) -> int:
     return _ANCHOR_ANYWHERE
 
 
-@kernel
+@borrowing_kernel
 def _next_anchor(
     read: Planes, i: int, read_end: int, reference: Planes, j: int, end: int,
     places: NDArray[np.int16],
 ) -> tuple[int, int]:  # fmt: skip
     """The next match from (i, j) on that is too long to be chance so far off the diagonal."""
-    there, is_first = j, i == 0
-    while there + _ANCHOR <= end:
-        here = int(places[_word(reference, there)])
-        if here >= i:
-            needed = _ANCHOR_ANYWHERE if is_first else _anchor_length(abs(here - i - (there - j)))
-            differ, unknown = _compare(read, here, reference, there)
-            differ |= unknown
-            if popcount(differ & _first(_LIKE_STRETCH)) <= _LIKE_STRETCH_EDITS:
-                needed = _ANCHOR
-            if not differ & _first(needed):
-                return here, there
-        is_near = not is_first and there - j < _NEAR
-        if not is_first and there - j > read_end - i and read_end - i < _SHORT_END:
-            break
-        there += 1 if is_near else _FAR_STEP
+    there, is_first, stop = j, i == 0, end - _ANCHOR + 1
+    if not is_first and read_end - i < _SHORT_END:
+        stop = min(stop, j + read_end - i + 2)
+    while there < stop:
+        step = _FAR_STEP if is_first or there - j >= _NEAR else 1
+        low, high = _bits(reference, _LOW, there), _bits(reference, _HIGH, there)
+        stretch_end = min(there + _NEAR, stop)  # its words all lie within those 64 bits
+        while there < stretch_end:
+            here = int(places[_word(low, high)])
+            if here >= i:
+                shift = abs(here - i - (there - j))
+                needed = _ANCHOR_ANYWHERE if is_first else _anchor_length(shift)
+                differ, unknown = _compare(read, here, reference, there)
+                differ |= unknown
+                if popcount(differ & _first(_LIKE_STRETCH)) <= _LIKE_STRETCH_EDITS:
+                    needed = _ANCHOR
+                if not differ & _first(needed):
+                    return here, there
+            there, low, high = there + step, low >> np.uint64(step), high >> np.uint64(step)
     return -1, -1
 
 
-@kernel
+@borrowing_kernel
 def _align_pair(
     read: Planes, read_end: int, reference: Planes, end: int,
     places: NDArray[np.int16], steps: Planes, tracks: Planes, classes: bool,
@@ -256,7 +272,7 @@ def _align_pair(
             return offset
 
 
-@kernel
+@borrowing_kernel
 def _align_all(
     planes: Planes, blocks: NDArray[np.int64], lengths: NDArray[np.int64],
     read_planes: Planes, read_blocks: NDArray[np.int64], read_lengths: NDArray[np.int64],
@@ -270,8 +286,7 @@ def _align_all(
                 first, stop = _PLANES * blocks[candidate], _PLANES * blocks[candidate + 1]
                 for place in range(first, stop, _WORDS_PER_CACHE_LINE):
                     prefetch(planes, place)
-        for position in range(length - _ANCHOR, -1, -1):
-            places[_word(read, position)] = position
+        _note_words(read, length, places, np.bool_(False))
         for slot in range(candidates.shape[1]):
             candidate = candidates[row, slot]
             if candidate < 0:
@@ -282,5 +297,4 @@ def _align_all(
             )  # fmt: skip
             if slot == 0:
                 origins[row] = offset
-        for position in range(length - _ANCHOR + 1):
-            places[_word(read, position)] = -1
+        _note_words(read, length, places, np.bool_(True))

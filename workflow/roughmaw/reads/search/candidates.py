@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roughmaw.compute.bits import popcount
-from roughmaw.compute.kernels import kernel
+from roughmaw.compute.kernels import borrowing_kernel, kernel
+from roughmaw.compute.prefetch import prefetch
 from roughmaw.reads.levels import FAMILY, GENUS, LEVELS
 from roughmaw.reads.search.alignment import COVERED, GAPPED, SUBSTITUTED
 
@@ -26,27 +27,28 @@ _LEAST_DOUBT, _DOUBT_PER_SHARE = 0.02, 0.25
 _LEAST_BANDWIDTH, _BANDWIDTH_PER_EDIT = 0.5, 0.04
 
 
-@kernel
+@borrowing_kernel
 def choose_candidates(
     ranked: NDArray[np.int32], taxa: NDArray[np.int32], candidates: NDArray[np.int64]
 ) -> None:
     for read in range(len(ranked)):
         slot = 0
+        for reference in ranked[read, : 2 * SLOTS]:
+            prefetch(taxa, 2 * (LEVELS * max(int(reference), 0) + GENUS))
         for reference in ranked[read]:
             if reference < 0 or slot == SLOTS:
                 break
             level, peers = _SLOT_LEVELS[slot], 0
+            first, stop = taxa[reference, level, 0], taxa[reference, level, 1]
             for chosen in range(slot):
-                other = candidates[read, chosen]
-                peers += (taxa[other, level, 0] == taxa[reference, level, 0]) & (
-                    taxa[other, level, 1] == taxa[reference, level, 1]
-                )
+                other = np.uint64(candidates[read, chosen])
+                peers += (taxa[other, level, 0] == first) & (taxa[other, level, 1] == stop)
             if peers <= _SLOT_PEERS[slot]:
                 candidates[read, slot] = reference
                 slot += 1
 
 
-@kernel
+@borrowing_kernel
 def _best_stretch(tracks: NDArray[np.uint64]) -> tuple[int, int, int]:
     """The score, start and end of an alignment without its adapters and ragged ends."""
     score, start, best, best_start, best_stop = _CLIP_COST, 0, 0, 0, 0
@@ -71,7 +73,7 @@ def _best_stretch(tracks: NDArray[np.uint64]) -> tuple[int, int, int]:
     return best, best_start, best_stop
 
 
-@kernel
+@borrowing_kernel
 def measure_candidates(
     tracks: NDArray[np.uint64],
     candidates: NDArray[np.int64],
@@ -163,17 +165,16 @@ def vote(
         first, stop = 0, len(taxa)
         for level in range(LEVELS):
             heaviest, winner, its_edits = 0.0, -1, 0.0
+            weighed, weight = (np.int32(0), np.int32(0)), 0.0
             for slot in range(SLOTS):
                 candidate = candidates[read, slot]
                 if first <= candidate < stop and edits[read, slot] < np.inf:
-                    weight = 0.0
-                    for other in range(SLOTS):
-                        if (
-                            taxa[candidate, level, 0]
-                            <= candidates[read, other]
-                            < taxa[candidate, level, 1]
-                        ):
-                            weight += weights[other]
+                    taxon = taxa[candidate, level, 0], taxa[candidate, level, 1]
+                    if taxon != weighed:  # most slots share the taxon of the one before
+                        weighed, weight = taxon, 0.0
+                        for other in range(SLOTS):
+                            is_member = taxon[0] <= candidates[read, other] < taxon[1]
+                            weight += is_member * weights[other]
                     if weight > heaviest or (weight == heaviest and edits[read, slot] < its_edits):
                         heaviest, winner, its_edits = weight, candidate, edits[read, slot]
             if winner >= 0:

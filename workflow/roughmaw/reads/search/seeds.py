@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roughmaw.compute.kernels import kernel
+from roughmaw.compute.kernels import borrowing_kernel, kernel
 from roughmaw.compute.prefetch import prefetch
 from roughmaw.words.alphabet import Encoded
 
@@ -77,7 +77,7 @@ def shortlist(index: SeedIndex, size: int, reads: Encoded, hidden: Hidden) -> Sh
     return found
 
 
-@kernel
+@borrowing_kernel
 def _list_seeds(
     codes: NDArray[np.uint8],
     reverse: bool,
@@ -121,7 +121,7 @@ def _enter(
                 ends[words[seed]] += 1
 
 
-@kernel
+@borrowing_kernel
 def _richest_window(seeds: _Seeds, count: int) -> tuple[int, int, int]:
     """The weight, first seed and end seed of the best stretch of `WINDOW` bases."""
     best = best_first = best_stop = weight = first = 0
@@ -135,7 +135,7 @@ def _richest_window(seeds: _Seeds, count: int) -> tuple[int, int, int]:
     return best, best_first, best_stop
 
 
-@kernel
+@borrowing_kernel
 def _longest_voting_list(sizes: NDArray[np.int64], budget: int) -> int:
     """How long a list may be, if all the lists up to that length are to fit the budget."""
     limit = 1
@@ -180,7 +180,7 @@ def _take_best(votes: NDArray[np.uint8], voted: NDArray[np.uint32], out: NDArray
         taken += 1
 
 
-@kernel
+@borrowing_kernel
 def _copy_window(
     sequence: NDArray[np.uint8], reverse: bool, middle: int, out: NDArray[np.uint8]
 ) -> None:
@@ -194,7 +194,7 @@ def _copy_window(
             out[position] = sequence[np.uint64(skipped + position)]
 
 
-@kernel
+@borrowing_kernel
 def _cast_votes(
     index: SeedIndex, buckets: NDArray[np.int64], sizes: NDArray[np.int64], ballot: _Ballot
 ) -> int:
@@ -217,7 +217,7 @@ def _cast_votes(
     return count
 
 
-@kernel
+@borrowing_kernel
 def _search(
     index: SeedIndex, reads: Encoded, hidden: Hidden,
     strands: tuple[_Seeds, _Seeds], ballot: _Ballot, found: Shortlists,
