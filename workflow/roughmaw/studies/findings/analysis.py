@@ -51,9 +51,12 @@ def analyse(
     depth = int(min((n for n, fault in zip(reads, faults, strict=True) if not fault), default=0))
     rarefied = np.flatnonzero(reads >= depth).tolist() if depth else []
     even = rarefy(counts[:, rarefied], [table.samples[sample] for sample in rarefied], depth)
+    usable = [sample for sample in rarefied if not faults[sample]]
+    ordinated = [sample for sample in usable if metadata.labels[sample]] or usable
+    rows = np.searchsorted(rarefied, ordinated)
     with threadpool_limits(1):  # sums keep one order, whatever the cores
         alpha, distances = diversity(even, table.ids, tree) if rarefied else ({}, {})
-        ordinations = {metric: ordinate(matrix) for metric, matrix in distances.items()}
+        ordinations = {name: ordinate(each[np.ix_(rows, rows)]) for name, each in distances.items()}
         findings = Findings(
             metadata=metadata,
             is_kept=is_kept,
@@ -65,6 +68,7 @@ def analyse(
             rarefied=rarefied,
             alpha=alpha,
             distances=distances,
+            ordinated=ordinated,
             coordinates={metric: points for metric, (points, _) in ordinations.items()},
             explained={metric: shares for metric, (_, shares) in ordinations.items()},
             comparison=None,

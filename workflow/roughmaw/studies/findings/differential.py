@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import uniform_filter1d
 from scipy.sparse import csc_array, csr_array
 from scipy.special import stdtr
 from scipy.stats import false_discovery_control
@@ -21,6 +22,8 @@ FALSE_DISCOVERY_RATE = 0.05
 _FEWEST_SAMPLES = 3  # a taxon in fewer cannot be shown to differ, and would only cost power
 _RAREST_SHARE = 0.1  # of the samples, for the same reason
 _FEWEST_REFERENCES = 20
+_PRIOR_FREEDOM = 4  # other taxa weigh as this many samples in a taxon's variance
+_LIKE_TAXA = 51
 _TAXA_AT_ONCE = 2000
 _LEAST_SPREAD = 0.05  # in log2; counts that happen to be equal are not known without error
 
@@ -35,6 +38,15 @@ class Difference(NamedTuple):
     standard_error: float
 
 
+class _Fit(NamedTuple):
+    """Each field has a value for each taxon. The variances are those of the slope."""
+
+    level: NDArray[np.float64]
+    slope: NDArray[np.float64]
+    variance: NDArray[np.float64]
+    robust_variance: NDArray[np.float64]  # HC2
+
+
 def differing_taxa(features: csc_array, ranks: list[Taxa], design: Design) -> list[Difference]:
     """Test each taxon of each rank, lowest p first. All counts are of one depth.
 
@@ -42,22 +54,26 @@ def differing_taxa(features: csc_array, ranks: list[Taxa], design: Design) -> li
     their number. False discoveries are controlled over all ranks together.
     """
     factors, contrasts = size_factors(features), _contrasts(design)
-    found = []
+    taxa, parts = [], []
     for rank, names, counts in ranks:
         tested = np.flatnonzero((counts > 0).sum(axis=1) >= _fewest_samples(design))
+        taxa += [(rank, names[row]) for row in tested]
         for start, stop in spans(0, len(tested), _TAXA_AT_ONCE):
-            rows = tested[start:stop]
-            logs = design.centred(
-                design.averaging @ np.log2(counts[rows].toarray() / factors + 1).T
-            )
-            fits = np.array([_regress(logs, predictor, design) for predictor in contrasts.values()])
-            for column, best in enumerate(fits[:, 2].argmin(axis=0)):
-                change, error, p = fits[best, :, column].tolist()
-                p, contrast = min(p * len(contrasts), 1.0), list(contrasts)[best]
-                found.append(Difference(rank, names[rows[column]], change, p, 1, contrast, error))
-    qs = false_discovery_control([row.p for row in found]).tolist() if found else []
-    rows_with_q = (row._replace(q=q) for row, q in zip(found, qs, strict=True))
-    return sorted(rows_with_q, key=lambda row: float(f"{row.p:.8g}"))
+            logs = design.averaging @ np.log2(counts[tested[start:stop]].toarray() / factors + 1).T
+            parts.append([_regress(logs, predictor, design) for predictor in contrasts.values()])
+    if not taxa:
+        return []
+    fits = [_Fit(*fit) for fit in np.concatenate(parts, axis=2)]
+    slopes = np.array([fit.slope for fit in fits])  # contrasts × taxa
+    errors = np.array([_standard_errors(fit, design.freedom - 1) for fit in fits])
+    best = np.abs(slopes / errors).argmax(axis=0)
+    slope, error = (values[best, np.arange(len(taxa))] for values in (slopes, errors))
+    tails = 2 * stdtr(design.freedom - 1 + _PRIOR_FREEDOM, -np.abs(slope / error))
+    p = np.minimum(tails * len(contrasts), 1)
+    columns = slope, p, false_discovery_control(p), np.array(list(contrasts))[best], error
+    rows = zip(taxa, *(column.tolist() for column in columns), strict=True)
+    found = (Difference(*taxon, *values) for taxon, *values in rows)
+    return sorted(found, key=lambda row: float(f"{row.p:.8g}"))
 
 
 def size_factors(features: csc_array) -> NDArray[np.float64]:
@@ -87,19 +103,24 @@ def _contrasts(design: Design) -> dict[str, NDArray[np.float64]]:
     return {f"{name} vs the rest": x for name, x in named if np.abs(x).max() > 1e-9}
 
 
-def _regress(
-    logs: NDArray[np.float64], predictor: NDArray[np.float64], design: Design
-) -> tuple[NDArray[np.float64], ...]:
-    """The slope for each taxon, its standard error and its p.
-
-    The error is the larger of the usual one and the robust HC2. With sparse counts and unequal
-    classes each is too small for some taxa, but not for the same ones.
-    """
-    weights, freedom = predictor / (predictor @ predictor), design.freedom - 1
-    slopes = weights @ logs
-    squares = (logs - np.outer(predictor, slopes)) ** 2
+def _regress(logs: NDArray[np.float64], predictor: NDArray[np.float64], design: Design) -> _Fit:
+    weights, centred = predictor / (predictor @ predictor), design.centred(logs)
+    slopes = weights @ centred
+    squares = (centred - np.outer(predictor, slopes)) ** 2
     leverage = 1 / np.bincount(design.blocks)[design.blocks] + weights * predictor
-    usual = np.maximum(squares.sum(axis=0) / freedom, _LEAST_SPREAD**2) * (weights @ weights)
+    spread = np.maximum(squares.sum(axis=0) / (design.freedom - 1), _LEAST_SPREAD**2)
     robust = (weights**2 / np.maximum(1 - leverage, 1e-9)) @ squares
-    errors = np.sqrt(np.maximum(usual, robust))
-    return slopes, errors, 2 * stdtr(freedom, -np.abs(slopes) / errors)
+    return _Fit(logs.mean(axis=0), slopes, spread * (weights @ weights), robust)
+
+
+def _standard_errors(fit: _Fit, freedom: int) -> NDArray[np.float64]:
+    """The larger of a moderated error and the robust one.
+
+    Among few samples some taxa agree by luck, so each variance is drawn toward that of taxa of
+    like abundance, as in limma (Smyth 2004). The robust one guards a small class that varies more.
+    """
+    order = np.argsort(fit.level.round(9), kind="stable")
+    usual = np.empty(len(order))
+    usual[order] = uniform_filter1d(fit.variance[order], _LIKE_TAXA)
+    moderated = (freedom * fit.variance + _PRIOR_FREEDOM * usual) / (freedom + _PRIOR_FREEDOM)
+    return np.sqrt(np.maximum(moderated, fit.robust_variance))

@@ -59,7 +59,7 @@ def sample_notes(findings: Findings) -> list[str]:
     notes, metadata = list(findings.faults), findings.metadata
     if findings.comparison:
         for sample in set(range(len(notes))) - set(findings.comparison.samples):
-            reason = "alone in its class" if metadata.labels[sample] else f"no {metadata.compare}"
+            reason = "alone in its class" if metadata.labels[sample] else "no label"
             notes[sample] = notes[sample] or reason
     return notes
 

@@ -51,9 +51,10 @@ class Findings(NamedTuple):
     faults: list[str]  # for each sample: a blank, too shallow, or ""
     curves: NDArray[np.float64]  # see `rarefaction_curves`
     depth: int  # the reads drawn from each sample
-    rarefied: list[int]  # the samples that have so many, which are the rows of the next three
+    rarefied: list[int]  # the samples that have so many, which are the rows of the next two
     alpha: dict[str, NDArray[np.float64]]
     distances: dict[str, NDArray[np.float64]]
+    ordinated: list[int]  # those with a label, if any has: a mock would take up the first axis
     coordinates: dict[str, NDArray[np.float64]]
     explained: dict[str, list[float]]  # by each of the two coordinates
     comparison: Comparison | None

@@ -34,7 +34,7 @@ def diversity_section(findings: Findings, table: FeatureTable) -> Section:
         "most of its sample's features; the dotted line is the depth drawn. Elsewhere a point is "
         "a sample" + ("." if findings.metadata.is_numeric else ", and a bar is a median."),
     )
-    if len(findings.rarefied) >= _FEWEST_ORDINATED:
+    if len(findings.ordinated) >= _FEWEST_ORDINATED:
         section.figure(
             ordination_figure(findings, table.samples),
             None,

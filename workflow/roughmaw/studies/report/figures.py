@@ -31,14 +31,14 @@ class _Series(NamedTuple):
 
 
 def ordination_figure(findings: Findings, samples: list[str]) -> Figure:
-    series = _series(findings)
+    series = [each for each in _series(findings) if set(each.samples) <= set(findings.ordinated)]
     figure, axes = _panels(series, 6.4, 2, 2)
     for panel, (metric, name) in zip(axes, METRICS.items(), strict=True):
         points = findings.coordinates[metric]
         for _, members, style in series:
-            panel.plot(*points[np.isin(findings.rarefied, members)].T, **style)
+            panel.plot(*points[np.isin(findings.ordinated, members)].T, **style)
         if len(points) <= _MOST_NAMED_POINTS and not findings.comparison:
-            for sample, point in zip(findings.rarefied, points, strict=True):
+            for sample, point in zip(findings.ordinated, points, strict=True):
                 label = shortened(samples[sample], 14)
                 panel.annotate(
                     label, point, (0, 5), textcoords="offset points", ha="center", size=8
@@ -89,10 +89,10 @@ def alpha_figure(findings: Findings) -> Figure:
 
 def differences_figure(rows: list[Difference], labels: list[str], axis: str) -> Figure:
     height = 0.8 + 0.25 * len(rows)
-    figure = Figure(figsize=(WIDTH, height), layout="none")
+    figure = _figure(height)
     panel = figure.add_axes((0.5, 0.6 / height, 0.47, 1 - 0.7 / height))
     changes = np.array([row.log2_fold_change for row in rows])
-    colours = np.where(changes > 0, PALETTE[1], PALETTE[0])
+    colours = [PALETTE[1] if change > 0 else PALETTE[0] for change in changes]
     errors = np.array([row.standard_error for row in rows])
     places = np.arange(len(rows))
     panel.hlines(places, changes - errors, changes + errors, colours)
@@ -120,18 +120,25 @@ def _series(findings: Findings) -> list[_Series]:
     ]
 
 
+def _figure(height: float) -> Figure:
+    figure = Figure(figsize=(WIDTH, height))
+    figure.set_layout_engine("none")
+    return figure
+
+
 def _panels(series: list[_Series], height: float, rows: int, columns: int) -> tuple[Figure, Any]:
     """Panels under one key."""
     key_height = _KEY_ROW_HEIGHT * -(-len(series) // _KEY_COLUMNS)
     height += key_height
-    figure = Figure(figsize=(WIDTH, height), layout="none")
+    figure = _figure(height)
     margins = {"left": 0.07, "right": 0.98, "bottom": 0.5 / height, "hspace": 0.36, "wspace": 0.17}
     axes = figure.subplots(
         rows, columns, gridspec_kw=margins | {"top": 1 - (key_height + 0.5) / height}
     )
-    handles = [Line2D([], [], **style | {"markersize": 7}) for _, _, style in series]
+    handles = [Line2D([], [], **style) for _, _, style in series]
     names = [f"{shortened(name, 18)} ({len(members)})" for name, members, _ in series]
-    figure.legend(handles, names, loc="upper center", ncols=_KEY_COLUMNS, handletextpad=0)
+    scale = 7 / handles[0].get_markersize()
+    figure.legend(handles, names, loc="upper center", ncols=_KEY_COLUMNS, markerscale=scale)
     for panel in axes.flat:
         panel.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     return figure, axes.ravel()

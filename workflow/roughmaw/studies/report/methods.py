@@ -20,7 +20,7 @@ def findings_methods(findings: Findings, table: FeatureTable) -> str:
             "index (natural logarithms), Simpson's index and Faith's phylogenetic diversity were "
             "computed."
         )
-    if len(findings.rarefied) > 2:
+    if len(findings.ordinated) > 2:
         sentences.append(
             "Bray–Curtis, Jaccard, unweighted UniFrac and normalised weighted UniFrac distances "
             "were ordinated by principal coordinates with scikit-bio."
@@ -61,7 +61,8 @@ def _comparison(findings: Findings, comparison: Comparison) -> list[str]:
     sentences.append(
         "For differential abundance, rarefied counts were divided by each sample's median ratio "
         "over the common features (Anders and Huber 2010), and log2(x + 1) of each taxon was "
-        "fitted by a linear model, with the larger of the ordinary and the HC2 standard error."
+        "fitted by a linear model. Its variance was moderated toward that of taxa of like "
+        "abundance (after Smyth 2004), and the HC2 standard error was used where it was larger."
     )
     if len(comparison.classes) > 2:
         sentences.append("Each class was set against the rest, with a Bonferroni correction.")
