@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from read_files import artifact, fasta
+from roughmaw.io import grid
 from roughmaw.io.reads.counts import read_features
 
 EXPECTED = {"g__Treponema": {"gut": 5, "skin": 0}, "g__Vibrio": {"gut": 1001, "skin": 6}}
@@ -143,3 +144,23 @@ def test_every_sample_keeps_its_name_and_counts(tmp_path_factory, names, turn, s
     (folder / "t.txt").write_text("".join(separator.join(map(str, row)) + "\n" for row in rows))
     features = read_features(folder / "t.txt", folder / "asvs.fa")
     assert (features.samples, features.counts.toarray().tolist()) == (samples, counts)
+
+
+@pytest.mark.parametrize("form", ["features in rows", "samples in rows", "mothur"])
+def test_a_large_table_keeps_every_count(form, write, monkeypatch):
+    monkeypatch.setattr(grid, "_MOST_UNPACKED", 0)
+    counts = np.random.default_rng(0).poisson(0.5, (40, 40))
+    counts[3, 5], counts[30, 35] = 1234, 10**12
+    features, samples = ([f"{kind}{i}" for i in range(40)] for kind in ("Otu", "100"))
+    cells = counts.astype(str).astype(object)
+    cells[3, 5], cells[20:][counts[20:] == 0] = "1,234", "NA"
+    rows = [["id", *samples], *([name, *row] for name, row in zip(features, cells, strict=True))]
+    if form != "features in rows":
+        rows = list(zip(*rows, strict=True))
+    if form == "mothur":
+        rows = [["0.03", name, "40", *row] for name, *row in rows]
+        rows[0][:3] = "label", "Group", "numOtus"
+    sequences = write("asvs.fa", fasta(dict.fromkeys(reversed(features), "ACGT")))
+    read = read_features(write("counts.tsv", "\n".join(map("\t".join, rows))), sequences)
+    assert (read.samples, read.counts.dtype) == (samples, np.int64)
+    assert read.counts.toarray().tolist() == counts[::-1].tolist()

@@ -12,7 +12,8 @@ from scipy.sparse import csc_array
 from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike, open_input
 from roughmaw.io.grid import read_lines
-from roughmaw.io.reads.count_table import CountTable, SparseCounts
+from roughmaw.io.reads.count_cells import SparseCounts
+from roughmaw.io.reads.count_table import CountTable
 from roughmaw.io.reads.sequences import artifact_member
 
 _HDF5, _ZIP, _MOTHUR = b"\x89HDF", b"PK\x03\x04", b"#Compressed Format"
@@ -86,5 +87,7 @@ def _read_mothur_compressed(path: PathLike) -> CountTable:
                 f"{path}, line {number}: the groups' counts do not add up to the total"
             )
         features.append(name)
-        counts.add_row(found)
+        row = np.zeros(len(samples), np.int64)
+        row[list(found)] = list(found.values())
+        counts.add_row(row)
     return CountTable(features, samples, counts.matrix(len(samples)))

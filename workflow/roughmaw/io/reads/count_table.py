@@ -5,10 +5,8 @@ content shows it to be something else.
 """
 
 import re
-from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -17,7 +15,8 @@ from scipy.sparse import csc_array, csr_array
 
 from roughmaw.errors import InputError, logger
 from roughmaw.io.files import PathLike
-from roughmaw.io.grid import LOOKAHEAD, Row, fold, listing, read_table, tidy
+from roughmaw.io.grid import LOOKAHEAD, Row, fold, listing, pick, read_table, tidy
+from roughmaw.io.reads.count_cells import SparseCounts, count_in, plain_counts
 from roughmaw.io.references.lineages import RANKS
 
 IsFeature = Callable[[str], bool]
@@ -28,10 +27,6 @@ _ANNOTATION = re.compile(
 )
 _TOTAL = re.compile(r"(grand )?totals?|sum")
 _SHARED_COLUMNS = ["label", "group", "numotus"]  # of mothur's shared file
-_NO_COUNT = {"", "na", "n/a", "#n/a", "nan", "null", "nd", "n.d.", "-", "."}
-_COUNT = re.compile(r"\+?\d{1,15}([.,]0{1,2}|\.0{4,})?|\d(\.\d+)?[eE]\+?(0?\d|1[0-4])")
-# 1.000 alone is left out: it may be one, or a thousand.
-_GROUPED = re.compile(r"([1-9]\d{0,2}(?:[,' ’]\d{3}){1,4})(?:\.0+)?|([1-9]\d{0,2}(?:\.\d{3}){2,4})")
 # Such as 0.25, <5, 12 reads or #REF!. It is too short to be an MD5 id that lacks letters.
 _LIKE_A_NUMBER = re.compile(r"[-−+<>(~]? ?[.,]?\d[-+\d.,'’ eE]{0,24}(\W*| [a-z]+)|#[A-Z/0]+[!?]")
 
@@ -39,29 +34,13 @@ _LIKE_A_NUMBER = re.compile(r"[-−+<>(~]? ?[.,]?\d[-+\d.,'’ eE]{0,24}(\W*| [a
 class CountTable(NamedTuple):
     features: list[str]
     samples: list[str]
-    counts: csc_array  # features × samples
+    counts: csr_array | csc_array  # features × samples
     other_ids: Sequence[str] = ()  # of the features, if the first column is not their names
-
-
-class SparseCounts:
-    """A matrix built a row at a time. Nearly all of a large table is zeros, which take no room."""
-
-    def __init__(self) -> None:
-        self._counts, self._columns, self._ends = array("q"), array("i"), [0]
-
-    def add_row(self, count_in: dict[int, int]) -> None:
-        self._columns.extend(count_in)
-        self._counts.extend(count_in.values())
-        self._ends.append(len(self._counts))
-
-    def matrix(self, width: int) -> csc_array:
-        parts = (np.array(self._counts), np.array(self._columns), self._ends)
-        return csr_array(parts, (len(self._ends) - 1, width)).tocsc()
 
 
 class _Body(NamedTuple):
     labels: list[str]  # of the rows
-    counts: csc_array
+    counts: csr_array
     words: dict[int, list[tuple[int, str]]]  # by column, the line and text of what is no number
 
 
@@ -69,7 +48,8 @@ def read_text_table(path: PathLike, is_feature: IsFeature, wanted: str) -> Count
     """`is_feature` settles which way round the table is. `wanted` describes such names."""
     header, rows = read_table(path)
     if list(map(fold, header[:3])) == _SHARED_COLUMNS:
-        header, rows = [header[1], *header[3:]], _shared_rows(path, rows)
+        kept = np.array([1, *range(3, len(header))])
+        header, rows = list(pick(header, kept)), _shared_rows(path, rows, kept)
     across = sum(map(is_feature, header[1:]))
     if not across:
         rows = (row for row in rows if not _is_comment(row, is_feature))
@@ -87,23 +67,23 @@ def read_text_table(path: PathLike, is_feature: IsFeature, wanted: str) -> Count
     columns = _count_columns(path, header, body, key, is_feature if across > down else None)
     names, counts = [header[column] for column in columns], body.counts[:, columns]
     if across > down:
-        table = CountTable(names, body.labels, counts.T.tocsc())
+        table = CountTable(names, body.labels, counts.T)
     else:
         ids = [text for _, text in body.words.get(0, [])]
         table = CountTable(body.labels, names, counts, ids if len(ids) == len(body.labels) else [])
     return _without_totals(path, table, is_feature)
 
 
-def _shared_rows(path: PathLike, rows: Iterable[Row]) -> Iterator[Row]:
+def _shared_rows(path: PathLike, rows: Iterable[Row], kept: np.ndarray) -> Iterator[Row]:
     labels = set()
-    for line, (label, group, _, *counts) in rows:
-        labels.add(label)
+    for line, cells in rows:
+        labels.add(cells[0])
         if len(labels) > 1:
             raise InputError(
                 f"{path}, line {line}: it has OTUs of the labels {listing(sorted(labels))}; "
                 "keep the lines of the one that the sequences stand for"
             )
-        yield Row(line, [group, *counts])
+        yield Row(line, pick(cells, kept))
 
 
 def _is_comment(row: Row, is_feature: IsFeature) -> bool:
@@ -114,9 +94,12 @@ def _label_column(
     header: list[str], first: list[Row], is_feature: IsFeature, across: int
 ) -> tuple[int, int]:
     """The column that names the rows, and how many of the first rows it shows to be features."""
-    columns = [[tidy(row.cells[place]) for row in first] for place in range(len(header))]
-    texts = [place for place, cells in enumerate(columns) if all(_count(c) is None for c in cells)]
-    features = {place: sum(map(is_feature, columns[place])) for place in sorted({0, *texts})}
+    places = range(len(header))
+    texts = [place for place in places if all(count_in(row.cells[place]) is None for row in first)]
+    features = {
+        place: sum(is_feature(tidy(row.cells[place])) for row in first)
+        for place in sorted({0, *texts})
+    }
     best = max(features, key=features.__getitem__)
     if features[best] * len(header) >= across * len(first):
         return best, features[best]
@@ -130,18 +113,19 @@ def _read_body(path: PathLike, header: list[str], rows: Iterable[Row], key: int)
     labels, counts, words, missing = [], SparseCounts(), defaultdict(list), set()
     for line, cells in rows:
         labels.append(tidy(cells[key]))
-        count_in = {}
-        for column in [place for place, cell in enumerate(cells) if cell != "0" and place != key]:
-            if (count := _count(cells[column])) is None:
-                text = tidy(cells[column])
+        row, unread = plain_counts(cells)
+        row[key] = 0
+        for column in (place for place in unread if place != key):
+            if (count := count_in(cell := cells[column])) is None:
+                text = tidy(cell)
                 if _LIKE_A_NUMBER.fullmatch(text) and fold(header[column]) != "confidence":
                     raise _no_count(path, line, header[column], labels[-1], text)
                 words[column].append((line, text))
             elif count:
-                count_in[column] = count
-            elif cells[column][:1].isalpha() and not _ANNOTATION.fullmatch(fold(header[column])):
-                missing.add(cells[column])
-        counts.add_row(count_in)
+                row[column] = count
+            elif cell[:1].isalpha() and not _ANNOTATION.fullmatch(fold(header[column])):
+                missing.add(cell)
+        counts.add_row(row)
     if missing:
         logger.info("%s: cells that say %s count as 0", path, listing(sorted(missing)))
     return _Body(labels, counts.matrix(len(header)), words)
@@ -151,7 +135,8 @@ def _count_columns(
     path: PathLike, header: list[str], body: _Body, key: int, is_feature: IsFeature | None
 ) -> list[int]:
     """The columns that hold counts. `is_feature` is given if they are features."""
-    has_counts = np.diff(body.counts.indptr) > 0
+    has_counts = np.zeros(len(header), bool)
+    has_counts[body.counts.indices] = True
     has_notes = any(_ANNOTATION.fullmatch(fold(header[column])) for column in body.words)
 
     def is_other(column: int) -> bool:
@@ -177,6 +162,8 @@ def _count_columns(
 def _without_totals(path: PathLike, table: CountTable, is_feature: IsFeature) -> CountTable:
     """A sample that is called Total stays, unless it is the sum of the others."""
     rows = [i for i, name in enumerate(table.features) if is_feature(name) or not _is_total(name)]
+    if len(rows) == len(table.features) and not any(map(_is_total, table.samples)):
+        return table  # and spare two copies
     counts = table.counts[rows]
 
     def is_sum(column: int) -> bool:
@@ -196,18 +183,6 @@ def _without_totals(path: PathLike, table: CountTable, is_feature: IsFeature) ->
 
 def _is_total(name: str) -> bool:
     return bool(_TOTAL.fullmatch(fold(name)))
-
-
-@lru_cache(maxsize=1 << 16)
-def _count(cell: str) -> int | None:
-    cell = tidy(cell)
-    if cell.lower() in _NO_COUNT:
-        return 0
-    if grouped := _GROUPED.fullmatch(cell):
-        return int(re.sub(r"\D", "", grouped[1] or grouped[2]))
-    if _COUNT.fullmatch(cell) and (value := float(cell.replace(",", "."))).is_integer():
-        return int(value)
-    return None
 
 
 def _no_count(path: PathLike, line: int, column: str, row: str | None, text: str) -> InputError:

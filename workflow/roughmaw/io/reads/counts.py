@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csc_array
+from scipy.sparse import csc_array, eye_array
 
 from roughmaw.errors import InputError, logger
 from roughmaw.io.files import PathLike
@@ -45,11 +45,10 @@ def read_features(table: PathLike, sequences: PathLike | None = None) -> Feature
         logger.info("%s: %d sequences have no row, and count as 0", table, lacking)
     for name in otus.keys() & set(features):  # the name that joins to the user's table
         records[otus[name]] = records[otus[name]]._replace(header=name)
-    entries, places = counts.tocoo(), np.array([place_of[name] for name in features])
-    shape = len(records), len(samples)
-    return Features(
-        records, samples, csc_array((entries.data, (places[entries.row], entries.col)), shape)
-    )
+    join = eye_array(len(records), dtype=counts.dtype, format="csc")
+    counts = counts.tocsc()  # step by step, so that no more than two copies are held
+    counts = join[:, [place_of[name] for name in features]] @ counts
+    return Features(records, samples, _in_64_bits(counts))
 
 
 def _from_table_alone(table: PathLike) -> Features:
@@ -58,7 +57,15 @@ def _from_table_alone(table: PathLike) -> Features:
     if not all(map(_DNA.fullmatch, features)):
         raise InputError(f"{table}: not every feature has {wanted}")
     names = zip(ids or features, features, strict=True)
-    return Features([Record(name, dna.upper().encode()) for name, dna in names], samples, counts)
+    records = [Record(name, dna.upper().encode()) for name, dna in names]
+    return Features(records, samples, _in_64_bits(counts.tocsc()))
+
+
+def _in_64_bits(counts: csc_array) -> csc_array:
+    """So that no sum overflows."""
+    counts.sort_indices()
+    counts.data = counts.data.astype(np.int64, copy=False)
+    return counts
 
 
 def _read(path: PathLike, is_feature: IsFeature, wanted: str) -> CountTable:
