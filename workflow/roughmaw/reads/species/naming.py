@@ -23,7 +23,7 @@ _STRICTER_BY = 1.5  # edits; in a short read, one or two say more than their sha
 _USUAL_DISTANCE, _STEEPNESS = 0.006, 6
 _FAME = 0.5  # the power of its number of records: what was often sequenced is often met
 _LEAST_CHANCE = 0.06  # of a listed species; lower gives longer lists for few more right ones
-_LEAST_TOTAL = 0.5  # a list must be more likely right than not
+_LEAST_TOTAL = 0.75  # among many close species, the list goes on until it has this chance
 MOST_NAMES = 20
 _REACH = 0.01  # so much further than the nearest, a species has next to no chance
 
@@ -62,9 +62,10 @@ def _likely_names(index: SpeciesIndex, near: Neighbours) -> tuple[str, ...]:
     rows, edits = near.rows[places], near.edits[places]
     distances = (edits - errors) / near.length
     weights = (_USUAL_DISTANCE + distances) ** -_STEEPNESS * index.records[rows] ** _FAME
-    chances = weights / weights.sum()
-    is_listed = (chances >= _LEAST_CHANCE) | (edits == edits[0])
-    listed = rows[is_listed][np.argsort(-chances[is_listed], kind="stable")]
-    names = dict.fromkeys(name for row in listed for name in index.species[row].split(SEPARATOR))
-    is_useful = len(names) <= MOST_NAMES and chances[is_listed].sum() >= _LEAST_TOTAL
-    return tuple(names) if is_useful else ()
+    order = np.argsort(-weights, kind="stable")
+    chances = weights[order] / weights.sum()
+    last_needed = chances[np.searchsorted(chances.cumsum(), _LEAST_TOTAL)]
+    is_listed = (chances >= min(_LEAST_CHANCE, last_needed)) | (edits[order] == edits[0])
+    listed = (index.species[row] for row in rows[order][is_listed])
+    names = dict.fromkeys(name for several in listed for name in several.split(SEPARATOR))
+    return tuple(names) if len(names) <= MOST_NAMES else ()
