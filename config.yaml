@@ -13,6 +13,7 @@ reads:
   samples: {}       # name: FILE, FOLDER, [FILE, ...] or {asvs: FILE, counts: TABLE}
   reference: rdp19  # rdp19, gold, or a FASTA file of your own
   taxonomy: null    # the reference's table of lineages, if its headers hold none
+  species: null     # refseq, or a FASTA file of named strains; by default the reference's own
   confidence: 0.5   # a lineage is cut where its confidence falls below this
   exclude: []       # taxa to leave out of the counts, such as [Chloroplast, Mitochondria]
 

@@ -30,10 +30,10 @@ def artifact(text, member="dna-sequences.fasta"):
     return content.getvalue()
 
 
-def trace(name, bases):
+def trace(name, bases, qualities=None):
     """The least of the ABIF format: a header, the values, and a directory of them."""
     tags = [(b"SMPL", 1, 18, bytes([len(name)]) + name.encode()), (b"PBAS", 2, 2, bases.encode())]
-    tags.append((b"PCON", 2, 2, bytes([40] * len(bases))))
+    tags.append((b"PCON", 2, 2, bytes(qualities or [40] * len(bases))))
     values = directory = b""
     for tag, number, kind, value in tags:
         directory += struct.pack(

@@ -5,6 +5,7 @@ import pytest
 from roughmaw.errors import InputError
 from roughmaw.reads.abundance import Abundances
 from roughmaw.reads.section import reads_section
+from roughmaw.reads.summary import summarize
 
 RANKS = ("domain", "family", "genus")
 GUT = {
@@ -29,6 +30,14 @@ def test_every_rank_keeps_every_read(abundances):
         "d__B;f__F;g__<script>$x$": [6, 0],
     }
     assert [sum(row[0] for row in abundances.at_depth(d).values()) for d in (1, 2, 3)] == [15] * 3
+
+
+def test_the_summary_counts_gaps_and_lists_in_any_order(abundances):
+    abundances.species.update({"G b|G a": 6, "G a|G b": 3, "G c": 3, "": 3})
+    lines = summarize(abundances).splitlines()
+    assert lines[:2] == ["15 reads in 2 samples", "Named: domain 93.3%, family 86.7%, genus 46.7%"]
+    assert lines[-2:] == ["   60.0%  G b or G a", "   20.0%  G c"]
+    assert summarize(Abundances(RANKS, {"blank": Counter()})) == "0 reads in 1 sample"
 
 
 def test_saved_tallies_join_unless_a_sample_repeats(abundances, tmp_path):

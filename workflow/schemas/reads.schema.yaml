@@ -21,5 +21,6 @@ properties:
         counts: {type: string, minLength: 1}
   reference: {type: string, minLength: 1}
   taxonomy: {type: [string, "null"]}
+  species: {type: [string, "null"], minLength: 1}
   confidence: {type: number, minimum: 0, maximum: 1}
   exclude: {type: array, items: {type: string, minLength: 1}}

@@ -46,12 +46,15 @@ from roughmaw.commands.options import input_file, output_option, taxonomy_option
 def classify(reads: tuple[Path, ...], output: Path, **options: Any) -> None:
     """Assign taxonomy to 16S READS, with a confidence at each rank.
 
-    READS are files or folders. Mates, lanes and barcode folders are joined into samples.
+    READS are files or folders. Mates, lanes and barcode folders are joined into samples,
+    and Sanger traces into isolates.
     """
     if not reads and not options["counts"]:
         raise click.UsageError("Missing argument 'READS...'.")
     from roughmaw.errors import logger
     from roughmaw.reads.job import classify_files, counts_folder
+    from roughmaw.reads.summary import summarize
 
-    classify_files(reads, output, **options)
+    abundances = classify_files(reads, output, **options)
     logger.info("Wrote %s, and a count table for each rank in %s", output, counts_folder(output))
+    click.echo(summarize(abundances))

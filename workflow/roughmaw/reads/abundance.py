@@ -3,7 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -16,12 +16,15 @@ if TYPE_CHECKING:
     from scipy.sparse import csc_array
 
 Outcome = tuple[str, str]  # a taxon, spelt as in the taxonomy table, and the note on it
+OR = "|"  # between species that a sequence cannot tell apart
 
 
 @dataclass
 class Abundances:
     ranks: tuple[str, ...]
     samples: dict[str, Counter[Outcome]] = field(default_factory=dict)
+    species: Counter[str] = field(default_factory=Counter)  # all samples' reads by `Species`, or ""
+    species_source: str = ""
 
     @classmethod
     def of_features(
@@ -56,6 +59,13 @@ class Abundances:
                 logger.warning("No read was named %r, so none was left out for it", name)
         return self._without(set(names))
 
+    def species_groups(self) -> Counter[str]:
+        """Lists of the same species are one group, in the order that most of their reads have."""
+        groups, spelling = Counter[str](), dict[frozenset[str], str]()
+        for names, reads in self.species.most_common():
+            groups[spelling.setdefault(frozenset(names.split(OR)), names)] += reads
+        return groups
+
     def at_depth(self, depth: int) -> dict[str, list[int]]:
         """Counts by lineage, then sample. A call that stops short is padded with bare prefixes."""
         blanks = [blank or "__" for blank in spell(("",) * depth, self.ranks)]
@@ -69,13 +79,15 @@ class Abundances:
 
     def save(self, path: PathLike) -> None:
         samples = {name: sorted(tally.items()) for name, tally in self.samples.items()}
-        write_text(json.dumps({"ranks": self.ranks, "samples": samples}), path)
+        write_text(json.dumps(vars(self) | {"samples": samples}), path)
 
     @classmethod
     def load(cls, *paths: PathLike) -> Self:
         """Saved tallies that used one reference."""
         saved = [json.loads(Path(path).read_text(encoding="utf-8")) for path in paths]
-        joined = cls(tuple(saved[0]["ranks"]))
+        joined = cls(tuple(saved[0]["ranks"]), species_source=saved[0]["species_source"])
+        for part in saved:
+            joined.species.update(part["species"])
         for sample, tally in (entry for part in saved for entry in part["samples"].items()):
             if sample in joined.samples:
                 raise InputError(f"two samples are named {sample!r}; rename one")
@@ -93,4 +105,4 @@ class Abundances:
             sample: Counter({key: count for key, count in tally.items() if key in kept})
             for sample, tally in self.samples.items()
         }
-        return type(self)(self.ranks, samples)
+        return replace(self, samples=samples)

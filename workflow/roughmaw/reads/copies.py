@@ -21,6 +21,7 @@ class Distinct(NamedTuple):
     id: str  # of a copy with that lineage
     copies: int
     agreement: list[float]  # as `consensus` gives it; empty if no copy disagrees
+    dissent: list[Lineage]  # the copies' other lineages
 
 
 def distinct_sequences(
@@ -38,7 +39,10 @@ def distinct_sequences(
         lineages = [reference.lineages[row] for row in rows]
         lineage, agreement = consensus(lineages) if len(set(lineages)) > 1 else (lineages[0], [])
         row = next(row for row in rows if reference.lineages[row][: len(lineage)] == lineage)
-        distinct.append(Distinct(lineage, sequence, reference.ids[row], len(rows), agreement))
+        others = sorted(set(lineages) - {lineage})
+        distinct.append(
+            Distinct(lineage, sequence, reference.ids[row], len(rows), agreement, others)
+        )
     return sorted(distinct)
 
 

@@ -42,13 +42,14 @@ class Index:
     library: Library
     network: Network
     agreement: dict[int, list[float]]  # of the copies of each sequence that they disagree on
+    dissent: dict[int, list[Lineage]]  # and those copies' other lineages
 
     @classmethod
     def build(cls, reference: LabelledSequences, threads: int | None = None) -> Self:
         """The same reference gives the same index, whatever the number of threads."""
         network, words = gold_calibration()
         distinct, ranks = distinct_sequences(reference, words[0]), reference.ranks
-        lineages, sequences, ids, copies, shares = map(list, zip(*distinct, strict=True))
+        lineages, sequences, ids, copies, shares, others = map(list, zip(*distinct, strict=True))
         encoded, taxa = encode(sequences), taxon_ranges(lineages, ranks)
         if can_calibrate(lineages, ranks):
             library = Library.build(encoded, taxa, shared_words(encoded), threads, copies)
@@ -59,7 +60,8 @@ class Index:
         number_of = {lineage: number for number, lineage in enumerate(dict.fromkeys(lineages))}
         numbers = np.array([number_of[lineage] for lineage in lineages], np.int32)
         agreement = {row: its for row, its in enumerate(shares) if min(its, default=1) < 1}
-        return cls(ids, list(number_of), numbers, ranks, library, network, agreement)
+        dissent = {row: others[row] for row in agreement}
+        return cls(ids, list(number_of), numbers, ranks, library, network, agreement, dissent)
 
     def save(self, path: PathLike) -> None:
         save_arrays(path, *self._contents())
@@ -83,6 +85,7 @@ class Index:
     def _contents(self) -> Contents:
         header = {"format": FORMAT, "ranks": self.ranks, "ids": self.ids, "lineages": self.lineages}
         header["agreement"] = list(self.agreement.items())
+        header["dissent"] = list(self.dissent.items())
         arrays = self.library._asdict() | self.network._asdict()
         return header, arrays | {"lineage_numbers": self.lineage_numbers}
 
@@ -96,6 +99,7 @@ class Index:
             Library(*(arrays[name] for name in Library._fields)),
             Network(*(arrays[name] for name in Network._fields)),
             dict(header["agreement"]),
+            {row: list(map(tuple, lineages)) for row, lineages in header["dissent"]},
         )
 
 
@@ -133,4 +137,4 @@ def _migrate_format_1(header: dict[str, Any], arrays: dict[str, NDArray]) -> Non
     arrays["taxa"] = taxon_ranges(of_each, tuple(header["ranks"]))
     arrays["copies"] = np.ones(len(of_each), np.int32)
     arrays["taxa"].flags.writeable = arrays["copies"].flags.writeable = False
-    header["agreement"] = []
+    header["agreement"] = header["dissent"] = []

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from roughmaw.errors import InputError
+from roughmaw.errors import InputError, logger
 from roughmaw.io.files import Drafts, PathLike
-from roughmaw.io.outputs import check_output
+from roughmaw.io.outputs import check_output, is_among
 from roughmaw.io.reads.file_names import ENDINGS
 from roughmaw.io.reads.mates import first_reads
 from roughmaw.io.reads.samples import find_samples
@@ -15,6 +15,13 @@ from roughmaw.io.reads.sequences import first_character
 from roughmaw.reads.abundance import Abundances
 from roughmaw.reads.classify import DEFAULT_CONFIDENCE
 from roughmaw.reads.index import Index, open_index
+from roughmaw.reads.isolates import (
+    are_isolates,
+    are_strains,
+    has_traces,
+    isolate_files,
+    write_isolates,
+)
 from roughmaw.reads.rank_tables import check_rank_tables, write_rank_tables
 from roughmaw.reads.table import is_taxonomy_table, write_features, write_reads
 
@@ -44,6 +51,13 @@ def classify_files(
     check_output(output, is_taxonomy_table, inputs)
     features = _features(reads, counts)
     samples = [] if features else find_samples(reads, paired)
+    sequences, strains = isolate_files(output)
+    earlier_isolates = []
+    for path, is_ours in ((sequences, are_isolates), (strains, are_strains)):
+        if has_traces(samples):
+            check_output(path, is_ours, inputs)
+        if path.is_file() and is_ours(path) and not is_among(path, inputs):
+            earlier_isolates.append(path)
     # A wrong file is refused before the reference is indexed. An empty control is a result.
     if samples and not sum(bool(first_reads(file)) for sample in samples for file in sample.files):
         others = ", nor does any other file" * (len(samples) > 1)
@@ -58,8 +72,17 @@ def classify_files(
             abundances = write_features(index, features, *options)
         else:
             abundances = write_reads(index, samples, *options)
+        for path in earlier_isolates:
+            drafts.of(path)
+        if has_traces(samples):
+            write_isolates(
+                samples, named, drafts.of(sequences), drafts.of(strains) if named else None
+            )
         abundances = abundances.without(exclude)
         write_rank_tables(abundances, counts_folder(output), drafts, earlier_tables)
+    if has_traces(samples):
+        nearest = f"their nearest strains in {strains}" if named else "--species would name strains"
+        logger.info("The isolates' sequences are in %s, and %s", sequences, nearest)
     return abundances
 
 
@@ -76,7 +99,9 @@ def choose_species(
 
     if species is None:
         return SpeciesIndex.of_reference(index)
-    return species if isinstance(species, SpeciesIndex) else open_species(species, threads, mirror)
+    named = species if isinstance(species, SpeciesIndex) else open_species(species, threads, mirror)
+    logger.info("Species are named from %s", named.description)
+    return named
 
 
 def counts_folder(output: PathLike) -> Path:

@@ -11,6 +11,7 @@ import pandas as pd
 from roughmaw.io.files import PathLike
 from roughmaw.io.references.lineages import UNASSIGNED, unspell
 from roughmaw.io.references.reader import BUILT_IN
+from roughmaw.io.registry import registry
 from roughmaw.reads.abundance import Abundances
 from roughmaw.report.section import Section
 from roughmaw.report.style import GREY, PALETTE, house_style, new_figure
@@ -39,12 +40,16 @@ def reads_section(
     classified = pd.DataFrame({name: counts.sum() for name, counts in named.items()})
     shares = 100 * classified.div(totals.clip(lower=1), axis=0)
 
+    source = everything.species_source
     section = Section(
         "Your 16S reads",
         f"Reads were classified with roughmaw against the reference {reference}, by minimal "
         "absent words and alignment, and lineages were cut where the calibrated confidence fell "
-        f"below {confidence:g}." + "".join(f" {_exclusion(everything, name)}" for name in exclude),
-        [reference] if reference in BUILT_IN else [],
+        f"below {confidence:g}."
+        + (f" Species were named by their distance to {source}." if source else "")
+        + "".join(f" {_exclusion(everything, name)}" for name in exclude),
+        [reference] * (reference in BUILT_IN)
+        + ["refseq"] * source.startswith(registry()["refseq"].description),
     )
     section.text(
         f"{totals.sum():,} reads or pairs were counted in {len(samples):,} "
@@ -86,6 +91,17 @@ def reads_section(
         "Reads counted, reads left out as asked, and the share named at each rank.",
         folded=len(samples) > 12,
     )
+    if everything.species.total():
+        groups = everything.species_groups().most_common(_MOST_ROWS)
+        section.table(
+            pd.DataFrame(
+                [(names or "none", n) for names, n in groups], columns=["species", "reads"]
+            ),
+            "reads_species",
+            "All samples' reads by species. The gene cannot tell apart those joined by |. A read "
+            "gets none if its organism seems new, or if too many species fit it.",
+            folded=len(groups) > 12,
+        )
     section.heading("Unassigned reads")
     notes = unassigned.join(_by_note(everything, unassigned=False))
     if notes.columns.empty:

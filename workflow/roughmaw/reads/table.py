@@ -15,7 +15,7 @@ from roughmaw.io.reads.samples import Sample
 from roughmaw.io.references.lineages import UNASSIGNED, Lineage, spell
 from roughmaw.io.tsv import tsv_field
 from roughmaw.progress import progress
-from roughmaw.reads.abundance import Abundances, Outcome
+from roughmaw.reads.abundance import OR, Abundances, Outcome
 from roughmaw.reads.classify import DEFAULT_CONFIDENCE, Call, batched, call_batch, map_distinct
 from roughmaw.reads.index import Index
 from roughmaw.reads.merging import merge_mates
@@ -50,6 +50,7 @@ class _Answer(NamedTuple):
     outcome: Outcome
     fields: str  # from Taxon to Note
     species_fields: str  # each after its tab
+    group: str | None  # the species, if they are named
 
 
 def write_reads(
@@ -62,15 +63,17 @@ def write_reads(
 ) -> Abundances:
     """Classify the samples' reads into one table, and count them."""
     abundances, are_several = Abundances(index.ranks), len(samples) > 1
+    abundances.species_source = species.description if species else ""
     with _table(path, species is not None, are_several) as out:
         for sample in samples:
             tally = abundances.samples[sample.name] = Counter()
             ending = f"\t{tsv_field(sample.name)}\n" if are_several else "\n"
             answers = _answers(index, species, sample.batches(_READS_AT_ONCE), confidence, threads)
-            for header, (outcome, fields, last) in progress(
-                answers, desc=sample.name, unit=" reads"
-            ):
+            for header, answer in progress(answers, desc=sample.name, unit=" reads"):
+                outcome, fields, last, group = answer
                 tally[outcome] += (size := size_in(header))
+                if group is not None:
+                    abundances.species[group] += size
                 out.write(f"{tsv_field(id_in(header))}\t{fields}\t{size}{last}{ending}")
     return abundances
 
@@ -88,7 +91,14 @@ def write_features(
     ids, sizes = [record.id for record in records], [size_in(record.header) for record in records]
     sequences = merge_mates(ReadBatch.of(records)).reads.sequences()
     called = write_taxonomy(index, species, ids, sequences, sizes, path, confidence, threads)
-    return Abundances.of_features(index.ranks, features.samples, features.counts, called.outcomes)
+    abundances = Abundances.of_features(
+        index.ranks, features.samples, features.counts, called.outcomes
+    )
+    if species:
+        abundances.species_source = species.description
+        for named, reads in zip(called.species, features.counts.sum(axis=1).tolist(), strict=True):
+            abundances.species[OR.join(named.names)] += reads
+    return abundances
 
 
 def write_taxonomy(
@@ -109,7 +119,7 @@ def write_taxonomy(
     with _table(path, species is not None) as out:
         pairs = (pair for batch in batches for pair in batch)
         for name, count, (call, named) in zip(ids, counts, pairs, strict=True):
-            outcome, fields, last = _answer(call, named, index.ranks)
+            outcome, fields, last, _ = _answer(call, named, index.ranks)
             out.write(f"{tsv_field(name)}\t{fields}\t{count}{last}\n")
             called.calls.append(call)
             called.species.extend([] if named is None else [named])
@@ -162,22 +172,22 @@ def _calls(
 def _answer(call: Call, named: "SpeciesCall | None", ranks: tuple[str, ...]) -> _Answer:
     taxon, lineage, confidences, strand, nearest, distance, note = call
     called, field = _spelt(taxon, ranks) if taxon else (UNASSIGNED, UNASSIGNED)
-    last = "" if named is None else _species_fields(named)
+    last = ("", None) if named is None else (_species_fields(named), OR.join(named.names))
     if distance is None:
-        return _Answer((called, note), f"{field}\t0.0000\t\t\t\t\t\t{note}", last)
+        return _Answer((called, note), f"{field}\t0.0000\t\t\t\t\t\t{note}", *last)
     each = ("%.4f;" * len(confidences))[:-1] % confidences
     confidence = confidences[len(taxon) - 1] if taxon else 0
     return _Answer(
         (called, note),
         f"{field}\t{confidence:.4f}\t{_spelt(lineage, ranks)[1]}\t{each}\t"
         f"{strand}\t{tsv_field(nearest)}\t{distance:.4f}\t{note}",
-        last,
+        *last,
     )
 
 
 def _species_fields(named: "SpeciesCall") -> str:
     identity = "" if named.identity is None else f"{named.identity:.2f}"
-    return f"\t{tsv_field('|'.join(named.names))}\t{identity}"
+    return f"\t{tsv_field(OR.join(named.names))}\t{identity}"
 
 
 @lru_cache(maxsize=1 << 16)

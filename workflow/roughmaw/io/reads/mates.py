@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from roughmaw.errors import InputError
 from roughmaw.io.reads.record import Record, without_size
 from roughmaw.io.reads.sequences import read_batches, read_sequences
+from roughmaw.io.reads.trace_names import is_trace
 
 if TYPE_CHECKING:
     from roughmaw.io.reads.batch import ReadBatch
@@ -23,18 +24,29 @@ _READ_ID_SUFFIX = re.compile(r"(?<=\.\d)(\d*)\.[12]$")  # from fastq-dump --read
 
 
 class Lane(NamedTuple):
-    """Reads that are read together: a file of single or interleaved reads, or R1 and R2."""
+    """Reads that are read together: single or interleaved ones, R1 and R2, or traces."""
 
     files: tuple[Path, ...]
     is_interleaved: bool = False
+    isolate: str | None = None  # the name for the sequence of the traces
+
+    @property
+    def are_traces(self) -> bool:
+        return all(map(is_trace, self.files))
 
     @property
     def is_paired(self) -> bool:
-        return self.is_interleaved or len(self.files) == 2
+        return self.is_interleaved or (len(self.files) == 2 and not self.are_traces)
 
 
 def read_lane(lane: Lane, size: int) -> Iterator[tuple["ReadBatch", ...]]:
     """Batches of `size` reads, alone or with a batch of their mates."""
+    if lane.are_traces:
+        from roughmaw.io.reads.batch import ReadBatch
+        from roughmaw.io.reads.isolates import assemble
+
+        yield (ReadBatch.of(assemble(lane.isolate, lane.files).records),)
+        return
     if not lane.is_paired:
         yield from zip(read_batches(lane.files[0], size))
         return

@@ -15,6 +15,7 @@ from roughmaw.io.reads.mates import (
     is_interleaved,
     share_reads,
 )
+from roughmaw.io.reads.trace_names import group_traces, is_trace
 
 
 class NamedLane(NamedTuple):
@@ -32,12 +33,29 @@ class _Match(NamedTuple):
 
 def find_lanes(names: dict[Path, FileName], paired: bool | None) -> list[NamedLane]:
     """Each file in one lane, in the order of the files. See `find_samples` for `paired`."""
-    if paired is False:
-        return [NamedLane(Lane((file,)), _as_single(name)) for file, name in names.items()]
-    matches = list(_matches(names))
-    lanes = _two_by_two(names, matches) if paired else _by_evidence(names, matches)
     place = {file: number for number, file in enumerate(names)}
+    lanes = _isolates(list(filter(is_trace, names)), paired)
+    names = {file: name for file, name in names.items() if not is_trace(file)}
+    if paired is False:
+        lanes += [NamedLane(Lane((file,)), _as_single(name)) for file, name in names.items()]
+    else:
+        lanes += (_two_by_two if paired else _by_evidence)(names, list(_matches(names)))
     return sorted(lanes, key=lambda named: min(map(place.__getitem__, named.lane.files)))
+
+
+def _isolates(traces: list[Path], paired: bool | None) -> list[NamedLane]:
+    if paired and len(traces) % 2:
+        raise InputError(f"paired traces come as forward then reverse, but {traces[-1]} is alone")
+    if paired is None:
+        groups = list(group_traces(traces))
+    else:
+        given = [tuple(traces[i : i + 1 + paired]) for i in range(0, len(traces), 1 + paired)]
+        groups = [(next(group_traces(files))[0], files) for files in given]
+    # A trace that comes by itself is a file of one read, with that read's id.
+    return [
+        NamedLane(Lane(files, isolate=name if len(traces) > 1 else None), FileName(name))
+        for name, files in groups
+    ]
 
 
 def _by_evidence(names: dict[Path, FileName], matches: list[_Match]) -> Iterator[NamedLane]:

@@ -13,6 +13,7 @@ from zipfile import ZipFile
 from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike, atomic_path, open_input
 from roughmaw.io.reads.record import Record, clean_record
+from roughmaw.io.reads.trace_names import is_trace
 
 if TYPE_CHECKING:
     from roughmaw.io.reads.batch import ReadBatch
@@ -26,12 +27,11 @@ def read_sequences(path: PathLike, may_be_empty: bool = False) -> Iterator[Recor
         for batch in read_batches(path, _RECORDS_AT_ONCE):
             yield from batch.records()
         return
-    suffixes = [suffix.lower() for suffix in Path(path).suffixes]
-    is_artifact = ".qza" in suffixes
+    is_artifact = ".qza" in map(str.lower, Path(path).suffixes)
     fasta = artifact_member(path, "*.fasta", "FeatureData[Sequence]") if is_artifact else b""
     with open_input(path) as stream, _naming(path):
         source = io.BytesIO(fasta) if is_artifact else stream
-        records = _read_trace(source) if ".ab1" in suffixes else _read_fasta(source)
+        records = _read_trace(source) if is_trace(Path(path)) else _read_fasta(source)
         if first := next(records, None):
             yield first
         elif not may_be_empty:

@@ -32,7 +32,7 @@ def read_reference(
 
         return load_gold() if str(source) == "gold" else load_rdp19(mirror)
 
-    records = list(_within_limits(source))
+    records = list(within_limits(source))
     if not records:
         raise InputError(f"{source}: it holds no sequences")
     spare = 0
@@ -69,7 +69,7 @@ def read_reference(
     )
 
 
-def _within_limits(source: PathLike) -> Iterator[Record]:
+def within_limits(source: PathLike) -> Iterator[Record]:
     bases = 0
     for count, record in enumerate(read_sequences(source), start=1):
         bases += len(record.sequence)

@@ -1,6 +1,7 @@
 """Sequences of named species, ready for searching, and their file."""
 
 import hashlib
+import logging
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -16,8 +17,9 @@ from roughmaw.errors import InputError, logger
 from roughmaw.io.array_file import DamagedFileError, is_array_file, load_arrays, save_arrays
 from roughmaw.io.download import obtain
 from roughmaw.io.files import PathLike
-from roughmaw.io.references.reader import _within_limits
+from roughmaw.io.references.reader import within_limits
 from roughmaw.io.registry import registry
+from roughmaw.reads.abundance import OR
 from roughmaw.reads.cache import Contents, cached_arrays
 from roughmaw.reads.confidence.calibration import GOLD_CALIBRATION, gold_calibration
 from roughmaw.reads.index import Index
@@ -31,6 +33,7 @@ from roughmaw.words.strands import reverse_complement
 
 FORMAT = "species-1"
 REFSEQ = "refseq"
+_NEARLY_ALL = 0.99  # of the records; a few odd names are not worth a warning on every run
 
 
 class Strain(NamedTuple):
@@ -44,7 +47,7 @@ class SpeciesIndex:
     """Each sequence once for each species that has it, in the order of the species."""
 
     description: str  # the source's name, date and digest, for a methods text
-    species: list[str]  # of each sequence
+    species: list[str]  # of each sequence; in a reference, none or several joined by `OR`
     titles: list[str]
     records: NDArray[np.int32]  # how many the source has of that sequence's species
     masks: Masks  # sequence i is `masks[offsets[i]:offsets[i + 1]]`
@@ -78,6 +81,9 @@ class SpeciesIndex:
         """The species in a reference's lineages, if it has any. Its IUPAC codes count as N."""
         of_lineage = [species_of(lineage, index.ranks) for lineage in index.lineages]
         species = [of_lineage[number] for number in index.lineage_numbers.tolist()]
+        for row, lineages in index.dissent.items():
+            names = {species[row], *(species_of(lineage, index.ranks) for lineage in lineages)}
+            species[row] = OR.join(sorted(names - {""}))
         if not any(species):
             return None
         library = index.library
@@ -87,7 +93,9 @@ class SpeciesIndex:
         masks.flags.writeable = offsets.flags.writeable = False
         records = Counter(species)
         counts = np.array([records[name] for name in species], np.int32)
-        return cls("the reference", species, index.ids, counts, masks, offsets, library)
+        return cls(
+            "the reference's own species", species, index.ids, counts, masks, offsets, library
+        )
 
     def save(self, path: PathLike) -> None:
         save_arrays(path, *self.contents())
@@ -149,14 +157,15 @@ def _load(path: Path) -> SpeciesIndex:
 
 
 def _read_strains(path: Path) -> list[Strain]:
-    strains = [Strain(species_in(r.header), r.sequence, r.header) for r in _within_limits(path)]
+    strains = [Strain(species_in(r.header), r.sequence, r.header) for r in within_limits(path)]
     named = [strain for strain in strains if strain.species and strain.sequence]
     if not named:
         raise InputError(
             f"{path}: no record names a species, as in '>NR_024570.1 Escherichia coli'"
         )
     if len(named) < len(strains):
-        logger.warning(
+        logger.log(
+            logging.INFO if len(named) > _NEARLY_ALL * len(strains) else logging.WARNING,
             "%s: left out %d of %d sequences for want of a binomial or bases",
             *(path, len(strains) - len(named), len(strains)),
         )

@@ -4,8 +4,6 @@ import re
 
 from roughmaw.io.references.lineages import Lineage, binomial, is_placeholder
 
-SEPARATOR = "|"  # between species that cannot be told apart
-
 _FIELDS = re.compile(r"[;|\t]|,[a-z]:|\b[a-z]__")
 _GENUS = re.compile(r"((?:Candidatus[ _])?\[?[A-Z][a-z]+\]?(?:_[A-Z]{1,2}(?=[ _]))?)[ _]")
 _GTDB_EPITHET = re.compile(r"_[A-Z]{1,2}\b")

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from roughmaw.reads.abundance import OR
 from roughmaw.reads.classify import batched, map_distinct
 from roughmaw.reads.species.index import SpeciesIndex
-from roughmaw.reads.species.names import SEPARATOR
 from roughmaw.reads.species.neighbours import Neighbours, find_neighbours
 
 _SAME_SPECIES = 0.013  # Kim et al. (2014): genes that differ by more are of different species
@@ -67,5 +67,5 @@ def _likely_names(index: SpeciesIndex, near: Neighbours) -> tuple[str, ...]:
     last_needed = chances[np.searchsorted(chances.cumsum(), _LEAST_TOTAL)]
     is_listed = (chances >= min(_LEAST_CHANCE, last_needed)) | (edits[order] == edits[0])
     listed = (index.species[row] for row in rows[order][is_listed])
-    names = dict.fromkeys(name for several in listed for name in several.split(SEPARATOR))
+    names = dict.fromkeys(name for several in listed for name in several.split(OR))
     return tuple(names) if len(names) <= MOST_NAMES else ()
