@@ -11,7 +11,7 @@ from roughmaw.errors import InputError
 from roughmaw.reads.index import open_index
 from roughmaw.reads.job import choose_species
 from roughmaw.reads.species import SpeciesCall, name_species, open_species
-from roughmaw.reads.species.names import species_in
+from roughmaw.reads.species.names import species_in, species_of
 from roughmaw.reads.species.naming import MOST_NAMES
 from roughmaw.reads.table import COLUMNS, write_taxonomy
 
@@ -114,12 +114,31 @@ def test_too_many_equals_get_no_name(genes, write):
         ("X1.1.99 Bacteria;Bacillus;Bacillus subtilis subsp. subtilis", "Bacillus subtilis"),
         ("RS_1~NZ_2 d__Bacteria;g__Escherichia;s__Escherichia coli_E [x=1]", "Escherichia coli_E"),
         ("GB_1 d__Bacteria;g__CAG-81;s__CAG-81 sp900066055", "CAG-81 sp900066055"),
+        ("G1 g__Blautia_A_141781; s__Blautia_A_141781 luti_B_7", "Blautia_A_141781 luti_B_7"),
+        ("AB1.1.9 Escherichia/Shigella coli", "Escherichia/Shigella coli"),
         ("NR_1 Candidatus Pelagibacter ubique HTCC1062", "Candidatus Pelagibacter ubique"),
         ("X1.1.99 Bacteria;Bacillus;uncultured bacterium", ""),
     ],
 )
 def test_binomials_in_headers(header, name):
     assert species_in(header) == name
+
+
+@pytest.mark.parametrize(
+    ("lineage", "name"),
+    [
+        (("Amanita", "Amanita_muscaria"), "Amanita muscaria"),
+        (("Escherichia-Shigella", "Escherichia coli"), "Escherichia coli"),
+        (("Clostridium sensu stricto 1", "tetani"), "Clostridium sensu stricto 1 tetani"),
+        (("CAG-81", "CAG-81 hominis"), "CAG-81 hominis"),
+        (("Bacillus", "Bacillus sp. 12"), ""),
+        (("Bacillus", "bacterium_X1"), ""),
+        (("Bacillus", "human_gut"), ""),
+        (("Bacillus",), ""),
+    ],
+)
+def test_binomials_in_lineages(lineage, name):
+    assert species_of(lineage, ("genus", "species")) == name
 
 
 def test_a_saved_index_keeps_its_calls_and_its_source(species, genes, tmp_path):

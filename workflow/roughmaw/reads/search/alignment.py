@@ -49,6 +49,19 @@ def to_planes(sequences: Encoded) -> tuple[Planes, NDArray[np.int64]]:
     return planes, blocks
 
 
+@kernel
+def spell_planes(
+    planes: Planes, blocks: NDArray[np.int64], letters: NDArray[np.uint8],
+    offsets: NDArray[np.int64], out: NDArray[np.uint8],
+) -> None:  # fmt: skip
+    """Fill each sequence's range of `out`, with the `letters` for A, C, G, T and unknown."""
+    for row in range(len(offsets) - 1):
+        for place in range(offsets[row + 1] - offsets[row]):
+            block, bit = blocks[row] + place // 64, _ONE << np.uint64(place % 64)
+            code = (planes[block, _LOW] & bit > 0) + 2 * (planes[block, _HIGH] & bit > 0)
+            out[offsets[row] + place] = letters[4 if planes[block, _UNKNOWN] & bit else code]
+
+
 def align(
     planes: Planes,
     blocks: NDArray[np.int64],

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roughmaw.compute.bits import popcount
-from roughmaw.compute.kernels import kernel
+from roughmaw.compute.kernels import borrowing_kernel, kernel
 
 Masks = NDArray[np.uint8]
 Windows = NDArray[np.uint64]  # at each position, the masks of the 16 bases from there on
@@ -69,12 +69,12 @@ def _windows(masks: Masks) -> Windows:
     return windows
 
 
-@kernel
+@borrowing_kernel
 def _hash(window: np.uint64) -> np.uint64:
-    return window * _SCRAMBLER >> np.uint64(64 - _HASH_BITS)
+    return np.multiply(window, _SCRAMBLER) >> np.uint64(64 - _HASH_BITS)
 
 
-@kernel
+@borrowing_kernel
 def _matching_run(read: Windows, i: int, gene: Windows, j: int) -> int:
     run = 0
     while True:
@@ -86,7 +86,7 @@ def _matching_run(read: Windows, i: int, gene: Windows, j: int) -> int:
         run += _WINDOW
 
 
-@kernel
+@borrowing_kernel
 def _advance(
     read: Windows, gene: Windows, first: int, fronts: NDArray[np.int32]
 ) -> tuple[int, int]:
@@ -117,7 +117,7 @@ def _advance(
     return -1, -1
 
 
-@kernel
+@borrowing_kernel
 def _trace_back(
     fronts: NDArray[np.int32], edits: int, column: int, first: int, marks: NDArray[np.int16],
     read: Masks, gene: Masks,

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from roughmaw.compute.kernels import kernel
 from roughmaw.errors import InputError, logger
 from roughmaw.io.array_file import DamagedFileError, is_array_file, load_arrays, save_arrays
 from roughmaw.io.download import obtain
@@ -23,10 +22,10 @@ from roughmaw.reads.abundance import OR
 from roughmaw.reads.cache import Contents, cached_arrays
 from roughmaw.reads.confidence.calibration import GOLD_CALIBRATION, gold_calibration
 from roughmaw.reads.index import Index
-from roughmaw.reads.search.alignment import _HIGH, _LOW, _UNKNOWN, Planes
+from roughmaw.reads.search.alignment import spell_planes
 from roughmaw.reads.search.conservation import reversed_records
 from roughmaw.reads.search.library import Library
-from roughmaw.reads.species.distance import ANY_BASE, Masks, to_masks
+from roughmaw.reads.species.distance import Masks, to_masks
 from roughmaw.reads.species.names import species_in, species_of
 from roughmaw.words.alphabet import encode
 from roughmaw.words.strands import reverse_complement
@@ -89,7 +88,7 @@ class SpeciesIndex:
         library = index.library
         offsets = np.r_[0, np.cumsum(library.lengths * np.array(species, bool))]
         masks = np.empty(offsets[-1], np.uint8)
-        _masks_of_planes(library.planes, library.blocks, offsets, masks)
+        spell_planes(library.planes, library.blocks, to_masks(b"ACGTN"), offsets, masks)
         masks.flags.writeable = offsets.flags.writeable = False
         records = Counter(species)
         counts = np.array([records[name] for name in species], np.int32)
@@ -170,14 +169,3 @@ def _read_strains(path: Path) -> list[Strain]:
             *(path, len(strains) - len(named), len(strains)),
         )
     return named
-
-
-@kernel
-def _masks_of_planes(
-    planes: Planes, blocks: NDArray[np.int64], offsets: NDArray[np.int64], masks: Masks
-) -> None:
-    for row in range(len(offsets) - 1):
-        for place in range(offsets[row + 1] - offsets[row]):
-            block, bit = planes[blocks[row] + place // 64], np.uint64(1) << np.uint64(place % 64)
-            code = (block[_LOW] & bit > 0) + 2 * (block[_HIGH] & bit > 0)
-            masks[offsets[row] + place] = ANY_BASE if block[_UNKNOWN] & bit else 1 << code

@@ -5,8 +5,10 @@ import re
 from roughmaw.io.references.lineages import Lineage, binomial, is_placeholder
 
 _FIELDS = re.compile(r"[;|\t]|,[a-z]:|\b[a-z]__")
-_GENUS = re.compile(r"((?:Candidatus[ _])?\[?[A-Z][a-z]+\]?(?:_[A-Z]{1,2}(?=[ _]))?)[ _]")
-_GTDB_EPITHET = re.compile(r"_[A-Z]{1,2}\b")
+_SPLIT = r"(?:_[A-Z]{1,2})?(?:_\d+)?"  # as in GTDB's Blautia_A and Greengenes2's Blautia_A_141781
+_MERGED = r"(?:[-/][A-Z][a-z]+)*"  # as in SILVA's Escherichia-Shigella
+_GENUS = re.compile(rf"((?:Candidatus[ _])?\[?[A-Z][a-z]+\]?{_MERGED}{_SPLIT})[ _]")
+_SPLIT_EPITHET = re.compile(rf"{_SPLIT}\b")
 _GTDB_UNNAMED = re.compile(r"([A-Z0-9][\w-]*)[ _](sp\d{9})\b")  # a species in all but name
 _QUOTES = str.maketrans("", "", "'\"")
 
@@ -35,8 +37,9 @@ def species_of(lineage: Lineage, ranks: tuple[str, ...]) -> str:
     'Bacillus cereus'
     """
     name_at = dict(zip(ranks, lineage, strict=False))
-    name = name_at.get("species", "")
-    return _leading_binomial(name) or _leading_binomial(f"{name_at.get('genus', '')} {name}")
+    genus, name = name_at.get("genus", ""), name_at.get("species", "")
+    whole = f"{genus} {name}" if re.fullmatch(rf"[a-z][a-z-]+{_SPLIT}|sp\d{{9}}", name) else name
+    return _leading_binomial(whole) or binomial(whole, genus)  # which knows such as CAG-81 too
 
 
 def _leading_binomial(text: str) -> str:
@@ -45,6 +48,6 @@ def _leading_binomial(text: str) -> str:
     genus = _GENUS.match(text)
     if not genus or is_placeholder(genus[1]) or not (name := binomial(text, genus[1])):
         return ""
-    split = _GTDB_EPITHET.match(text, len(name))  # Escherichia coli_E is a species of its own
+    split = _SPLIT_EPITHET.match(text, len(name))  # Escherichia coli_E is a species of its own
     epithet = name[genus.end() :] + (split[0] if split else "")
     return f"{genus[1].replace('Candidatus_', 'Candidatus ')} {epithet}"
