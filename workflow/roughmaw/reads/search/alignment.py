@@ -49,7 +49,7 @@ def to_planes(sequences: Encoded) -> tuple[Planes, NDArray[np.int64]]:
     return planes, blocks
 
 
-@kernel
+@borrowing_kernel
 def spell_planes(
     planes: Planes, blocks: NDArray[np.int64], letters: NDArray[np.uint8],
     offsets: NDArray[np.int64], out: NDArray[np.uint8],
