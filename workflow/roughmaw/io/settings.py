@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from difflib import get_close_matches
 from functools import reduce
 from operator import getitem
 from pathlib import Path
@@ -14,6 +13,7 @@ from jsonschema import Draft202012Validator, ValidationError
 from jsonschema.exceptions import best_match
 
 from roughmaw.errors import InputError
+from roughmaw.io.setting_advice import advice, is_list_without_brackets
 
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _CURLY_QUOTES = tuple("“”„‘’«")
@@ -65,7 +65,7 @@ def merge_settings(schema_path: Path, *layers: Mapping[str, Any]) -> dict[str, A
     validator = Draft202012Validator(_read_schema(schema_path))
     while errors := list(validator.iter_errors(settings)):
         if not sum(_retype(settings, error) for error in _with_causes(errors)):
-            raise InputError(_explain(best_match(errors)))
+            raise InputError(advice(best_match(errors)))
     return settings
 
 
@@ -106,7 +106,7 @@ def _retype(settings: dict[str, Any], error: ValidationError) -> bool:
     if error.validator != "type" or isinstance(error.instance, (dict, list)):
         return False
     value, wanted = error.instance, error.validator_value
-    if _is_list_without_brackets(error):
+    if is_list_without_brackets(error):
         return False
     converters = {
         "array": lambda: [] if value is None else [value],
@@ -121,27 +121,3 @@ def _retype(settings: dict[str, Any], error: ValidationError) -> bool:
             reduce(getitem, parents, settings)[key] = converters[str(kind)]()
             return True
     return False
-
-
-def _is_list_without_brackets(error: ValidationError) -> bool:
-    """`a, b` may be two names, or one with a comma in it."""
-    is_text = isinstance(error.instance, str)
-    return error.validator_value == "array" and is_text and "," in str(error.instance)
-
-
-def _explain(error: ValidationError) -> str:
-    place = [str(part) for part in error.absolute_path if isinstance(part, str)]
-    if error.validator == "additionalProperties" and isinstance(error.schema, Mapping):
-        known = list(error.schema["properties"])
-        unknown = next(key for key in dict(error.instance) if key not in known)
-        close = get_close_matches(unknown, known, 1)
-        hint = f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"
-        return f"config: there is no setting {'.'.join([*place, unknown])}; {hint}"
-    if _is_list_without_brackets(error):
-        return f"config: {'.'.join(place)}: write a list in brackets, as [{error.instance}]"
-    if error.validator == "pattern":
-        return (
-            f"config: {'.'.join(place)}: {error.instance!r} will be part of a file's name, so "
-            "start it with a letter or digit, and use only those, inner spaces and . _ + -"
-        )
-    return f"config: {'.'.join(place)}: {error.message}"
