@@ -60,7 +60,7 @@ def read_rows(path: PathLike) -> Iterator[Row]:
         return (Row(line, cells) for line, cells in rows if any(map(str.strip, cells)))
     lines = read_lines(path)
     first = look_ahead(lines, len)
-    return split_lines(chain(first, lines), path, delimiter=_separator(first))
+    return split_lines(chain(first, lines), path, delimiter=find_separator(first))
 
 
 def read_lines(path: PathLike) -> Iterator[str]:
@@ -71,6 +71,21 @@ def read_lines(path: PathLike) -> Iterator[str]:
             if len(line) == _LONGEST_LINE:
                 raise InputError(f"{path}: a line is over {_LONGEST_LINE:,} characters long")
             yield line.removeprefix("\ufeff")
+
+
+def find_separator(lines: list[str], choices: str = _SEPARATORS) -> str:
+    """The choice, or a space, that cuts the most lines alike. R's header may be one cell short."""
+    lines = [line for line in lines if line.strip()]
+
+    def agreement(separator: str) -> int:
+        widths = [re.sub(r'"[^"]*"', "", line).count(separator) for line in lines]
+        usual = _commonest(filter(None, widths))
+        return sum(width > 0 and usual - width in (0, 1) for width in widths)
+
+    best = max(choices, key=agreement)
+    spaced = agreement(" ") > max(2 * agreement(best), _SPACED_LINES * len(lines))
+    is_list_of_labels = len(set(lines)) < len(lines)
+    return " " if spaced and not is_list_of_labels else best
 
 
 def split_lines(
@@ -168,21 +183,6 @@ def _encoding(path: PathLike) -> str:
     if not matches:
         raise InputError(f"{path}: not a table; save it as xlsx, or as CSV in UTF-8")
     return min((match.encoding for match in matches), key=_ENCODINGS.index)
-
-
-def _separator(lines: list[str]) -> str:
-    """The one that cuts the most lines alike. R's header may be one cell short."""
-    lines = [line for line in lines if line.strip()]
-
-    def agreement(separator: str) -> int:
-        widths = [re.sub(r'"[^"]*"', "", line).count(separator) for line in lines]
-        usual = _commonest(filter(None, widths))
-        return sum(width > 0 and usual - width in (0, 1) for width in widths)
-
-    best = max(_SEPARATORS, key=agreement)
-    spaced = agreement(" ") > max(2 * agreement(best), _SPACED_LINES * len(lines))
-    is_list_of_labels = len(set(lines)) < len(lines)
-    return " " if spaced and not is_list_of_labels else best
 
 
 def _packed(line: str, separator: str) -> Sequence[str] | None:

@@ -9,13 +9,20 @@ from pathlib import Path
 
 from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike
-from roughmaw.io.grid import LOOKAHEAD, Row, listing, read_lines, read_rows, split_lines, tidy
+from roughmaw.io.grid import (
+    LOOKAHEAD,
+    Row,
+    find_separator,
+    listing,
+    read_lines,
+    read_rows,
+    split_lines,
+    tidy,
+)
 from roughmaw.io.reads.sequences import artifact_member
 from roughmaw.io.references.lineage_prefixes import has_prefix, rank_called
 from roughmaw.io.references.lineages import NAMED_RANKS
 
-# An id, then what parts it from a lineage. Counting separators would pick the lineage's own.
-_ID_THEN_LINEAGE = re.compile(r"[^\s,;]+(?: *([\t,])|( )).*;|.*;.*(\t)")
 _EMU_ID = re.compile(r"(\d+):[^:]+:\d+")  # taxon:database:number; the table lists the taxa
 _NUMBER = re.compile(r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?%?")
 
@@ -132,10 +139,11 @@ def _rows(table: PathLike) -> Iterator[Row]:
         return split_lines(text.splitlines(), table, delimiter="\t")
     lines = read_lines(table)
     first = list(islice(lines, LOOKAHEAD))
-    separators = Counter(m[1] or m[2] or m[3] for m in map(_ID_THEN_LINEAGE.match, first) if m)
-    if 2 * separators.total() < sum(bool(line.strip()) for line in first):
+    # A lineage's own semicolons would outnumber the separator, so only what is before them counts.
+    starts = [line.partition(";")[0].strip() for line in first if ";" in line]
+    separator = find_separator(starts, "\t,")
+    if 2 * sum(separator in start for start in starts) < sum(bool(line.strip()) for line in first):
         return read_rows(table)
-    separator = max(separators, key=separators.__getitem__, default="\t")
     if separator == " ":
         numbered = enumerate(chain(first, lines), start=1)
         return (Row(number, line.split(maxsplit=1)) for number, line in numbered if line.strip())
