@@ -33,7 +33,8 @@ def observations(
     if first := saturated(generations):
         yield (
             f"On {listed(first)}, every starting chromosome has the same fitness, so the search "
-            "has nothing to climb and returns a random subset."
+            "has nothing to climb and returns a random subset. The fitness is our reading of the "
+            "paper's text."
         )
     for theirs, ours, label, other in [
         ("gsfr", "none", "with GSFR", "on all features"),

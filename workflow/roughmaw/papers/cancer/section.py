@@ -63,8 +63,8 @@ def cancer_section(
 
 def _add_paper_tables(section: Section, cells: Cells, tables: Tables) -> None:
     def add(table: pd.DataFrame, number: int, caption: str, **options: Any) -> None:
-        usual = {"name": f"cancer_table{number}", "label": f"{TITLE}, Table {number}", "digits": 2}
-        options = usual | options
+        label = f"{TITLE}, Table {number}"
+        options = {"name": f"cancer_table{number}", "label": label, "digits": 2, **options}
         quoted = table["source"].eq("paper").tolist() if "source" in table else []
         section.table(table, caption=caption, quoted=quoted, **options)
 
