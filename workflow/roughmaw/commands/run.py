@@ -9,7 +9,9 @@ from roughmaw.commands.options import threads_option
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
-@click.option("--init", is_flag=True, help="Write config.yaml here for you to edit, and stop.")
+@click.option(
+    "--init", is_flag=True, help="Write config.yaml, with any FASTQ files found here, and stop."
+)
 @click.option("--slurm", is_flag=True, help="Submit the jobs to a Slurm cluster.")
 @threads_option
 @click.argument("snakemake_args", nargs=-1, type=click.UNPROCESSED)
@@ -21,12 +23,14 @@ def run(init: bool, slurm: bool, threads: int, snakemake_args: tuple[str, ...]) 
     from roughmaw.errors import InputError
     from roughmaw.io.files import write_text
     from roughmaw.locations import PROJECT, ensure_cache_home
+    from roughmaw.runs.starter import advice, find_reads, starter_config
 
     if init:
         if Path("config.yaml").exists():
             raise InputError("config.yaml is here already; edit it, or move it away first")
-        write_text((PROJECT / "config.yaml").read_text(encoding="utf-8"), "config.yaml")
-        click.echo("Wrote config.yaml. Edit it, then start `roughmaw run`.", err=True)
+        reads = find_reads(Path())
+        write_text(starter_config(reads), "config.yaml")
+        click.echo(advice(reads), err=True)
         return
     if slurm and not find_spec("snakemake_executor_plugin_slurm"):
         raise InputError(
