@@ -17,4 +17,23 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
+      - run: make install
+      - uses: actions/cache@v4
+        with:
+          path: ${{ runner.temp }}/data
+          key: data-${{ hashFiles('resources/registry.toml') }}
+      # Tests never use the network. They read a mirror, which is laid out as the cache is.
+      - name: Fetch the papers' data and the references
+        run: |
+          .venv/bin/python - <<'END'
+          from roughmaw.io.download import obtain
+          from roughmaw.io.registry import registry
+
+          for name in sorted(registry().keys() - {"gisette"}):  # it is large, and no test reads it
+              obtain(name)
+          END
+        env:
+          ROUGHMAW_CACHE: ${{ runner.temp }}/data
       - run: .ci/run
+        env:
+          ROUGHMAW_MIRROR: ${{ runner.temp }}/data
