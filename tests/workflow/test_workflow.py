@@ -167,7 +167,8 @@ def test_use_as_a_module(finished, tmp_path):
 
 
 def test_snakemakes_own_report(finished, tmp_path):
-    run(command(finished[0], "--report", tmp_path / "snakemake.html"))
+    where = ["-s", PROJECT / "Snakefile", "-d", finished[0]]  # and, as users type it, no --cores
+    run([*SNAKEMAKE, *where, "--report", tmp_path / "snakemake.html"])
     assert "bacteria_genes_distances.svg" in (tmp_path / "snakemake.html").read_text()
 
 

@@ -22,6 +22,13 @@ BACTERIA_PARTS = {
 BACTERIA_TABLES = {
     table: f"results/tables/bacteria_{table}.tsv" for table in BACTERIA_PARTS if BACTERIA_SETS
 }
+BACTERIA_FIGURES = {
+    "distances": "Figure 2, distances",
+    "sweep": "Figure 3, accuracy by σ",
+    "accuracy": "Figure 4, accuracy by rank",
+    "neighbours": "Accuracy by k",
+    "reduction": "A smaller reference",
+}
 BACTERIA_SECTIONS = expand("results/bacteria/{dataset}/section.json", dataset=BACTERIA_SETS)
 
 
@@ -145,7 +152,10 @@ rule bacteria_table:
         ],
     output:
         report(
-            "results/tables/bacteria_{table}.tsv", category="Bacteria", labels={"table": "{table}"}
+            "results/tables/bacteria_{table}.tsv",
+            category="Bacteria",
+            subcategory="Tables",
+            labels={"table": "{table}"},
         ),
     log:
         "results/logs/bacteria_table/{table}.log",
@@ -168,9 +178,10 @@ rule bacteria_section:
             figure: report(
                 "results/figures/bacteria_{dataset}_%s.svg" % figure,
                 category="Bacteria",
-                labels={"data set": "{dataset}", "figure": figure},
+                subcategory="Figures",
+                labels={"data set": "{dataset}", "figure": title},
             )
-            for figure in ("distances", "sweep", "accuracy", "neighbours", "reduction")
+            for figure, title in BACTERIA_FIGURES.items()
         },
         section="results/bacteria/{dataset}/section.json",
     log:

@@ -28,7 +28,7 @@ rule benchmark_papers:
         "results/logs/benchmark_papers.log",
     conda:
         ENVIRONMENT
-    threads: workflow.cores or 1
+    threads: all_cores
     resources:
         mem_mb=4000,
         runtime=30,
@@ -49,7 +49,7 @@ rule benchmark_study:
     localrule: True  # the peer is this host's
     conda:
         ENVIRONMENT
-    threads: workflow.cores or 1
+    threads: all_cores
     params:
         code=code("benchmark_study.py", package=["commands/study.py"]),
     script:
@@ -73,7 +73,7 @@ rule benchmark_scale:
     localrule: True
     conda:
         ENVIRONMENT
-    threads: workflow.cores or 1
+    threads: all_cores
     params:
         code=code("benchmark_scale.py", package=["**/*.py"]),
     script:

@@ -48,7 +48,7 @@ rule benchmark_panel_speed:
         "results/logs/benchmark_panel_speed.log",
     conda:
         ENVIRONMENT
-    threads: workflow.cores or 1  # all of them, so that no other job disturbs the clock
+    threads: all_cores  # all of them, so that no other job disturbs the clock
     resources:
         mem_mb=grows(3000, 0),
         runtime=grows(15, 0),

@@ -14,7 +14,7 @@ rule benchmark_reads:
     localrule: True  # the peers are this host's
     conda:
         ENVIRONMENT
-    threads: workflow.cores or 1  # nothing else may run while it is timed
+    threads: all_cores  # nothing else may run while it is timed
     params:
         seed=config["seed"],
         programs=list(filter(shutil.which, ["vsearch", "rdp_classifier", "kraken2", "Rscript"])),

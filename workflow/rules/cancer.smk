@@ -65,7 +65,10 @@ rule cancer_search:
     output:
         **{
             table: report(
-                f"results/tables/cancer_{table}.tsv", category="Cancer", labels={"table": table}
+                f"results/tables/cancer_{table}.tsv",
+                category="Cancer",
+                subcategory="Tables",
+                labels={"table": table},
             )
             for table in ("datasets", "generations", "random_subsets", "control")
         },
@@ -96,7 +99,10 @@ rule cancer_tables:
     output:
         **{
             table: report(
-                f"results/tables/cancer_{table}.tsv", category="Cancer", labels={"table": table}
+                f"results/tables/cancer_{table}.tsv",
+                category="Cancer",
+                subcategory="Tables",
+                labels={"table": table},
             )
             for table in ("accuracy", "times")
         },
@@ -119,6 +125,7 @@ rule cancer_section:
             figure: report(
                 f"results/figures/cancer_{figure}.svg",
                 category="Cancer",
+                subcategory="Figures",
                 labels={"figure": figure},
             )
             for figure in CANCER_FIGURES

@@ -83,6 +83,11 @@ def content_of(*input_functions):
     return content
 
 
+def all_cores(wildcards):
+    """A rule's `threads`. It is a function because `snakemake --report` has no cores to ask for."""
+    return workflow.cores or 1
+
+
 def grows(base, per_mb):
     """A resource that grows with the size of a job's input, and doubles on each retry."""
     return lambda wildcards, input, attempt: 2 ** (attempt - 1) * (base + per_mb * input.size_mb)

@@ -8,6 +8,10 @@ FINDING_FIGURES = {name: f"finding_{name}" for name in config["papers"] if TESTE
 if FINDING_FIGURES:
     FINDING_FIGURES["papers"] = "papers"
 
+if not IS_MODULE:
+
+    report: "../../resources/snakemake_report.rst"
+
 
 rule claims:
     input:
