@@ -46,7 +46,7 @@ _MOST_MISMATCHES = 2
 _REACH = 64  # a spacer, a barcode and the primer; the next site inward is further
 _LEAST_SHARE = 0.2  # of reads; with mixed strands, single reads have each primer half of the time
 _BETTER_FIT = 1.1
-_BITS_OF = dict(zip("ACMGRSVTWYHKDBN", range(1, 16), strict=True))
+_DIGIT_OF = str.maketrans("ACMGRSVTWYHKDBN", "123456789abcdef")  # a bit for each base allowed
 
 
 def find_primer(reads: Encoded, end: int) -> tuple[Primer | None, Site]:
@@ -67,7 +67,7 @@ def primer_ends(reads: Encoded, site: Site, end: int) -> NDArray[np.int64]:
 
 
 def _match(reads: Encoded, core: str, end: int, mismatches: int) -> NDArray[np.int64]:
-    allowed = np.uint64(int("".join(f"{_BITS_OF[letter]:x}" for letter in core), 16))
+    allowed = np.uint64(int(core.translate(_DIGIT_OF), 16))
     ends = np.zeros(len(reads.offsets) - 1, np.int64)
     _find_core(*reads, allowed, bool(end), _CORE - mismatches, ends)
     return ends

@@ -9,11 +9,10 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from roughmaw.compute.threads import spans, thread_map
-from roughmaw.studies.pools.consensus import consensus, polished, without_primers
+from roughmaw.studies.pools.consensus import consensus, polished
 from roughmaw.studies.pools.matching import (
     ONE_ORGANISM,
     SHORTEST_OVERLAP,
-    Mask,
     Templates,
     fits_of,
     joined,
@@ -27,9 +26,9 @@ from roughmaw.words.alphabet import Encoded
 LARGEST_GROUP = 500  # reads that are searched for a second organism
 
 _READS_PER_ERROR = 100  # a consensus needs one more read for each percent of errors
-_ACCURATE = 0.01  # error rate of a run whose qualities can be believed when they vouch for a read
 _ATTEMPTS = 2
 _CLOSE_SECOND = 0.85  # share of the nearest neighbour's words that links a read to the next, too
+_CONTAINED = 0.8  # share of a consensus that another must cover to stand for it
 _RIVALS = 3
 _READS_AT_ONCE = 1024
 
@@ -47,7 +46,9 @@ class Pool(NamedTuple):
         return self.depth >= max(FEWEST_READS, 1 + _READS_PER_ERROR * self.error_rate)
 
 
-def add_pools(pools: list[Pool], reads: Encoded, threads: int | None) -> list[Pool]:
+def add_pools(
+    pools: list[Pool], reads: Encoded, threads: int | None, keep_thin: bool = False
+) -> list[Pool]:
     """`pools` and those of `reads`, which come in a random order. The deepest is first."""
     sketches = sketch(reads)
 
@@ -58,32 +59,20 @@ def add_pools(pools: list[Pool], reads: Encoded, threads: int | None) -> list[Po
 
     left = np.arange(len(sketches))
     for _ in range(_ATTEMPTS):
-        drafts = _distinct(pools + resolve(left[rows] for rows in _linked(sketches[left], threads)))
+        drafts = distinct(pools + resolve(left[rows] for rows in _linked(sketches[left], threads)))
         nearest, fits = templates_of(drafts).match(take(reads, left), threads)
         placed = fits.are_possible()
         rebuilt = resolve(left[placed][rows] for rows in _groups(nearest[placed]))
-        pools = _distinct(pools + [pool for pool in rebuilt if pool.is_deep_enough()])
+        pools = distinct(pools + [pool for pool in rebuilt if keep_thin or pool.is_deep_enough()])
         left = left[~templates_of(pools).match(take(reads, left), threads)[1].are_close()]
-    return pools
-
-
-def add_lone_reads(
-    pools: list[Pool], reads: Encoded, is_sound: Mask, threads: int | None
-) -> list[Pool]:
-    """If the run is accurate, a read that fits no pool is one, unless its qualities are poor."""
-    if pools and np.median([pool.error_rate for pool in pools]) > _ACCURATE:
-        return pools
-    is_placed = templates_of(pools).match(reads, threads)[1].are_possible()
-    lone = (without_primers(_read(reads, row)) for row in np.flatnonzero(is_sound & ~is_placed))
-    shortest = 0.8 * np.median(np.diff(reads.offsets)) if len(is_sound) else 0
-    return _distinct(pools + [Pool(read, 1, 0.0) for read in lone if len(read) >= shortest])
+    return without_fragments(pools)
 
 
 def templates_of(pools: list[Pool]) -> Templates:
     return Templates.of([pool.consensus for pool in pools])
 
 
-def _read(reads: Encoded, row: int) -> Codes:
+def read_at(reads: Encoded, row: int | np.integer) -> Codes:
     return reads.codes[reads.offsets[row] : reads.offsets[row + 1]]
 
 
@@ -111,12 +100,12 @@ def _organisms(reads: Encoded, sketches: Bits, group: Places) -> list[Pool]:
         rows = parts.pop()
         # The read that shares most words with others is long, and has few errors.
         shared = most_alike(sketches[rows], sketches[rows], FEWEST_READS)[1]
-        template = consensus(_read(reads, rows[shared[:, -1].argmax()]), reads, rows)
+        template = consensus(read_at(reads, rows[shared[:, -1].argmax()]), reads, rows)
         pile = pile_up(template, reads, rows)
-        if (side := other_organism(pile, template)) is not None:
+        fits = fits_of(pile, template)
+        if (side := other_organism(pile, template, np.median(fits.error_rates()))) is not None:
             parts += [rows[side], rows[~side]]
             continue
-        fits = fits_of(pile, template)
         own = fits.are_possible()
         if own.sum() >= FEWEST_READS:
             template = template if own.all() else polished(template, reads, rows[own])
@@ -124,9 +113,16 @@ def _organisms(reads: Encoded, sketches: Bits, group: Places) -> list[Pool]:
     return [pool for pool in pools if len(pool.consensus) >= SHORTEST_OVERLAP]
 
 
-def _distinct(pools: list[Pool]) -> list[Pool]:
+def distinct(pools: list[Pool]) -> list[Pool]:
     """Deepest first, without those that may be the same organism as a deeper one."""
-    pools = sorted(pools, key=lambda pool: (-pool.depth, pool.consensus.tobytes()))
+    return _first_of_each(sorted(pools, key=lambda pool: -pool.depth))
+
+
+def without_fragments(pools: list[Pool]) -> list[Pool]:
+    return _first_of_each(sorted(pools, key=lambda pool: -len(pool.consensus)))
+
+
+def _first_of_each(pools: list[Pool]) -> list[Pool]:
     sequences = joined([pool.consensus for pool in pools])
     sketches, kept = sketch(sequences), np.empty(len(pools), np.int64)
     count = 0
@@ -135,7 +131,9 @@ def _distinct(pools: list[Pool]) -> list[Pool]:
         rivals = kept[rivals[rivals >= 0]]
         fits = fits_of(pile_up(pool.consensus, sequences, rivals), pool.consensus)
         is_same = fits.error_rates() <= ONE_ORGANISM + pool.doubt()
-        if not (is_same & (2 * fits.columns > len(pool.consensus))).any():
+        if pool.depth < FEWEST_READS and pool.error_rate:
+            is_same |= fits.are_close(pool.doubt() / 2)  # about half of errors are substitutions
+        if not (is_same & (fits.columns > _CONTAINED * len(pool.consensus))).any():
             kept[count], sketches[count] = row, sketches[row]
             count += 1
     return [pools[row] for row in kept[:count]]

@@ -1,6 +1,7 @@
-"""Chimeras: pools that are nearly the start of one commoner pool and the end of another."""
+"""Chimeras: pools that start as one commoner pool and end as another organism."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from roughmaw.compute.threads import thread_map
 from roughmaw.studies.pools.building import Pool
@@ -9,10 +10,15 @@ from roughmaw.studies.pools.piles import GAP, pile_up
 from roughmaw.studies.pools.sketches import most_alike, sketch
 from roughmaw.studies.segments import UNKNOWN, Places
 
+# By parent and column: the differences from the child so far.
+Differences = NDArray[np.float64]
+
 _SKEW = 4  # one chimera is far rarer than its parents, since they can join in many places
 _PIECES = 6  # each of which names the pools that are most like it
 _PARENTS_PER_PIECE = 2
-_GAIN = 4  # two parents leave at most a quarter of the differences that the best one leaves
+_CLIPPED = 0.2  # differences for each base of an end that one parent reaches, and another not
+_GAIN = 3  # the second parent explains so many differences for each that is left
+_LOPSIDED = 10  # times as many differences in one half as in the other, which relatives seldom have
 
 
 def find_chimeras(pools: list[Pool], reads: Places, threads: int | None = None) -> Mask:
@@ -25,14 +31,25 @@ def find_chimeras(pools: list[Pool], reads: Places, threads: int | None = None) 
         pieces = sketch(joined(np.array_split(child, _PIECES)))
         parents = np.unique(most_alike(pieces, sketches[:commoner], _PARENTS_PER_PIECE)[0])
         pile = pile_up(child, sequences, parents[parents >= 0])
+        if not len(pile):
+            return False
         is_covered = pile[:, :, 0] != UNKNOWN
         differs = (pile[:, :, 0] != child) & is_covered | (pile[:, :, 1] != GAP)
-        heads = differs[is_covered.mean(axis=1) > 0.9].cumsum(axis=1)
-        if len(heads) < 2:
-            return False
-        tails = heads[:, -1:] - heads
-        by_one, by_two = heads[:, -1].min(), (heads.min(axis=0) + tails.min(axis=0)).min()
-        allowed = (ONE_ORGANISM + pools[row].doubt()) * len(child)
-        return bool(by_two <= allowed and _GAIN * by_two < by_one)
+        heads = (differs + _CLIPPED * (is_covered.any(axis=0) & ~is_covered)).cumsum(axis=1)
+        return _has_two_parents(heads, pools[row].doubt()) or _is_half_a_parent(heads)
 
     return np.fromiter(thread_map(is_chimera, range(len(pools)), threads), np.bool_, len(pools))
+
+
+def _has_two_parents(heads: Differences, doubt: float) -> bool:
+    length, tails = heads.shape[1], heads[:, -1:] - heads
+    by_one, by_two = heads[:, -1].min(), (heads.min(axis=0) + tails.min(axis=0)).min()
+    return bool(by_one - by_two > max(_GAIN * (by_two - doubt * length), ONE_ORGANISM * length / 2))
+
+
+def _is_half_a_parent(heads: Differences) -> bool:
+    """Chimeras with one parent in common share a pool, whose other end is a blend."""
+    nearest = heads[heads[:, -1].argmin()]
+    first, whole = nearest[len(nearest) // 2], nearest[-1]
+    fewer, more = sorted([first, whole - first])
+    return bool(more > _LOPSIDED * fewer + 2 * ONE_ORGANISM * len(nearest))

@@ -1,11 +1,14 @@
 """The sequence that a group of reads agrees on, between its primers."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from roughmaw.compute.kernels import kernel
-from roughmaw.studies.pools.matching import SHORTEST_OVERLAP
+from roughmaw.studies.pools.matching import SHORTEST_OVERLAP, common_share
 from roughmaw.studies.pools.piles import GAP, SLOTS, Codes, Pile, pile_up
-from roughmaw.studies.primers import FORWARD_SITES, REVERSE_SITES, primer_ends
+from roughmaw.studies.primers import FORWARD_SITES, REVERSE_SITES, Site, primer_ends
 from roughmaw.studies.segments import UNKNOWN, Places, gather
 from roughmaw.words.alphabet import Encoded
 
@@ -15,15 +18,21 @@ _PASSES = 4
 _FIRST_VOTERS = 16  # enough to mend most errors of the read that is the first template
 _OVERHANG = np.full(24, UNKNOWN, np.uint8)  # that read may lack its first and last bases
 _LEAST_COVER = 0.4  # at the ends, as a share of the deepest column's reads
+_ENOUGH_COVER = 10  # reads, however many are fragments
+_CLIFF = 24  # columns
 # Nanopore reads lose bases more often than they gain them, so a minority can keep one.
 _KEEPS_BASE = 0.4
+_PRIMER = 24  # no primer is longer
+_ADAPTER_SHARE = 0.25  # of the common words that as much gene would have
+# The gene is so variable beyond 1391R that it would pass for adapter.
+_REVERSE_SITES = [site for site in REVERSE_SITES[::-1] if site[0].name != "1391R"]
 _WINDOW, _STRIDE = 64, 48  # in which primers are sought
 
 
 def consensus(first: Codes, reads: Encoded, rows: Places) -> Codes:
     """Align the reads to `first` and take their vote, until it stays the same."""
     template = np.concatenate([_OVERHANG, first, _OVERHANG])
-    template = vote(pile_up(template, reads, rows[:_FIRST_VOTERS]))
+    template = vote(pile_up(template, reads, rows[:_FIRST_VOTERS]), enough_cover=0)
     return without_primers(polished(template, reads, rows))
 
 
@@ -35,25 +44,44 @@ def polished(template: Codes, reads: Encoded, rows: Places) -> Codes:
     return template
 
 
-def vote(pile: Pile) -> Codes:
+def vote(pile: Pile, enough_cover: int = _ENOUGH_COVER) -> Codes:
     winners = np.full(pile.shape[1:], GAP, np.uint8)
     cover = np.zeros(len(winners), np.int64)
     _vote(pile, winners, cover)
-    inside = np.flatnonzero(cover > _LEAST_COVER * cover.max(initial=0))
-    winners = winners[inside[0] : inside[-1] + 1] if len(inside) else winners[:0]
+    if not cover.any():
+        return winners[:0, 0]
+    # Fragments thin the cover by degrees. It falls at once where most reads have lost a primer.
+    nearby = sliding_window_view(np.pad(cover, _CLIFF), 2 * _CLIFF + 1).max(axis=1)
+    least = np.maximum(_LEAST_COVER * nearby, min(_LEAST_COVER * cover.max(), enough_cover))
+    outside = np.r_[-1, np.flatnonzero(cover <= least), len(cover)]
+    longest = np.diff(outside).argmax()
+    winners = winners[outside[longest] + 1 : outside[longest + 1]]
     return winners[winners != GAP]
 
 
 def without_primers(sequence: Codes) -> Codes:
-    """Cut at 27F and 1492R, the gene's ends, however much adapter or operon lies beyond them."""
+    """Cut at the primers beyond which there is no gene, but adapter or the rest of the operon."""
+    start = _cut(sequence, FORWARD_SITES, 0)
+    return sequence[start : len(sequence) - _cut(sequence[start:], _REVERSE_SITES, 1)]
+
+
+def _cut(sequence: Codes, sites: Sequence[Site], end: int) -> int:
+    """The bases to take off that end. `sites` run inward, from the one at the gene's own end."""
     starts = np.arange(0, len(sequence), _STRIDE)
     stops = np.minimum(starts + _WINDOW, len(sequence))
-    windows = gather(sequence, starts, stops)
-    heads = primer_ends(windows, FORWARD_SITES[0], 0)
-    tails = primer_ends(windows, REVERSE_SITES[-1], 1)
-    start = min((starts + heads)[heads > 0], default=0)
-    ends = (stops - tails)[tails > 0]
-    return sequence[start : min(ends[ends > start + SHORTEST_OVERLAP], default=len(sequence))]
+    windows, outside = gather(sequence, starts, stops), len(sequence) - stops if end else starts
+    for site in sites:
+        found = primer_ends(windows, site, end)
+        cuts = (outside + found)[
+            (found > 0) & (outside + found <= len(sequence) - SHORTEST_OVERLAP)
+        ]
+        if len(cuts):
+            cut = int(cuts.max() if end else cuts.min())  # a concatemer keeps its first copy
+            spare = max(cut - _PRIMER, 0)
+            beyond = sequence[len(sequence) - spare :] if end else sequence[:spare]
+            is_adapter = common_share(beyond) < _ADAPTER_SHARE * common_share(sequence)
+            return cut if site is sites[0] or is_adapter else 0
+    return 0
 
 
 @kernel

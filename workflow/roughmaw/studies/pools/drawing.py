@@ -28,6 +28,7 @@ class Draw(NamedTuple):
     reads: Encoded
     lots: NDArray[np.uint64]
     is_sound: Mask  # by its qualities
+    total: int = 0  # the reads that had a lot, wanted or not
 
 
 def usable_rows(sample: Amplicons) -> Places:
@@ -40,8 +41,10 @@ def draw_reads(
 ) -> Draw:
     """Up to `size` wanted reads. Only those whose lots are low enough are asked about."""
     drawn = Draw(encode([]), np.empty(0, np.uint64), np.empty(0, np.bool_))
+    total = 0
     for sample in samples:
         rows, lots = _lots(sample, seed)
+        total += len(rows)
         is_sound = sample.sound.max(axis=1) == np.diff(sample.reads.offsets)
         for span in spans(0, len(rows), _READS_AT_ONCE):
             some = np.arange(*span)
@@ -52,7 +55,7 @@ def draw_reads(
             some = some[are_wanted(take(sample.reads, rows[some]))]
             more = Draw(take(sample.reads, rows[some]), lots[some], is_sound[rows[some]])
             drawn = _lowest(drawn, more, size)
-    return drawn
+    return drawn._replace(total=total)
 
 
 def _lots(sample: Amplicons, seed: int) -> tuple[Places, NDArray[np.uint64]]:

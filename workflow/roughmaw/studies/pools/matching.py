@@ -21,14 +21,17 @@ from roughmaw.words.alphabet import Encoded
 
 Mask = NDArray[np.bool_]
 
-ONE_ORGANISM = 0.01  # share of bases by which the gene's copies in a genome may differ
+ONE_ORGANISM = 0.01  # share of bases by which the gene's copies in a genome commonly differ
 MOST_ERRORS = 0.2  # of a read; unrelated genes are further apart
 SHORTEST_OVERLAP = 200
 
+_FURTHEST_COPY = 0.02  # a few genomes have one as far as this
 _DOUBTFUL, _FOREIGN = 1.5, 3.5  # standard deviations of excess substitutions
+_CONSERVED, _COMMON = range(2)  # the words that most 16S genes have, and those that many have
+_LEAST_COMMON = 0.15  # share of bases in common words, which even the noisiest gene has
 _CANDIDATES = 4
 _CLOSE_SECOND = 0.8  # share of the best candidate's words that another needs, to be aligned too
-_WORD = 10  # letters of the words that most 16S genes have
+_WORD = 10
 _READS_AT_ONCE = 256
 _TALLIES = 5
 
@@ -45,19 +48,22 @@ class Fits(NamedTuple):
     def error_rates(self) -> Scores:
         return (self.substitutions + self.gaps) / self.columns.clip(1)
 
-    def are_close(self) -> Mask:
-        """Whether the read gives no reason to look for another organism."""
-        return self._are_within(_DOUBTFUL)
+    def are_close(self, doubt: float = 0) -> Mask:
+        """Whether the read gives no reason to look for another organism.
+
+        `doubt` is the share of the template's bases that may be wrong.
+        """
+        return self._are_within(ONE_ORGANISM + doubt, _DOUBTFUL)
 
     def are_possible(self) -> Mask:
-        return self._are_within(_FOREIGN)
+        return self._are_within(_FURTHEST_COPY, _FOREIGN)
 
-    def _are_within(self, deviations: float) -> Mask:
+    def _are_within(self, distance: float, deviations: float) -> Mask:
         scale = self.columns / self.conserved_columns.clip(1)
         excess = self.substitutions - scale * self.conserved_substitutions
         spread = np.sqrt((self.conserved_substitutions + 1) * scale * (scale - 1).clip(0))
         is_aligned = (self.columns >= SHORTEST_OVERLAP) & (self.error_rates() <= MOST_ERRORS)
-        return is_aligned & (excess <= ONE_ORGANISM * self.columns + deviations * spread)
+        return is_aligned & (excess <= distance * self.columns + deviations * spread)
 
 
 class Templates(NamedTuple):
@@ -68,7 +74,7 @@ class Templates(NamedTuple):
     @classmethod
     def of(cls, templates: list[Codes]) -> Self:
         sequences = joined(templates)
-        return cls(sequences, sketch(sequences), _conserved_bases(sequences.codes))
+        return cls(sequences, sketch(sequences), _in_words(sequences.codes, _CONSERVED))
 
     def match(self, reads: Encoded, threads: int | None = None) -> tuple[Places, Fits]:
         """Each read's nearest template, or −1, and its fit."""
@@ -93,27 +99,40 @@ def joined(sequences: list[Codes]) -> Encoded:
 
 def fits_of(pile: Pile, template: Codes) -> Fits:
     tallies = np.empty((len(pile), _TALLIES), np.int64)
-    _tally_pile(pile, read_only(template), _conserved_bases(template), tallies)
+    _tally_pile(pile, read_only(template), _in_words(template, _CONSERVED), tallies)
     return Fits(*tallies.T)
 
 
-def _conserved_bases(codes: Codes) -> Mask:
-    is_conserved = np.zeros(len(codes), np.bool_)
-    _mark_words(read_only(codes), _are_common_words(), is_conserved)
-    return is_conserved
+def common_share(codes: Codes) -> float:
+    """Of the bases, those in common words: 0.85 in a bacterium's gene, and 0.05 in other DNA."""
+    return float(_in_words(codes, _COMMON).sum() / max(len(codes), 1))
+
+
+def is_gene(codes: Codes) -> bool:
+    return common_share(codes) > _LEAST_COMMON
+
+
+def conserved_count(codes: Codes) -> int:
+    return int(_in_words(codes, _CONSERVED).sum())
+
+
+def _in_words(codes: Codes, vocabulary: int) -> Mask:
+    marks = np.zeros(len(codes), np.bool_)
+    _mark_words(read_only(codes), _are_listed(vocabulary), marks)
+    return marks
 
 
 @cache
-def _are_common_words() -> Mask:
-    return np.bincount(gold_calibration()[1][1], minlength=4**_WORD) > 0
+def _are_listed(vocabulary: int) -> Mask:
+    return np.bincount(gold_calibration()[1][vocabulary], minlength=4**_WORD) > 0
 
 
 @kernel
-def _mark_words(codes: Codes, is_common: Mask, marks: Mask) -> None:
+def _mark_words(codes: Codes, is_listed: Mask, marks: Mask) -> None:
     word = 0
     for place in range(len(codes)):
         word = (word << 2 | int(codes[place]) & 3) & 4**_WORD - 1
-        if is_common[word] and place >= _WORD - 1:
+        if is_listed[word] and place >= _WORD - 1:
             marks[place - _WORD + 1 : place + 1] = True
 
 

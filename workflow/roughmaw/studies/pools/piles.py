@@ -26,7 +26,11 @@ _MARGIN = 2 * _BAND  # rows on each side of a read, which match anything
 _STEERING = 8  # columns between corrections of the band's course
 _WORD = 8
 _DIAGONALS = 16  # that are taken for one, when words vote on where a read starts
+_DRIFT = 3  # times as many, by which the variable regions may shift an alignment
 _VOTES = 10  # more than chance gives one diagonal
+_LONGEST_ADAPTER = 160  # with its barcode
+_FORGIVEN = 3  # errors at the very end, which must be kept if they are to mend the template
+_PENALTY = 2  # of an error, against 1 for a match: unrelated bases match half of the time
 _ZERO, _ONE = np.uint64(0), np.uint64(1)
 
 
@@ -71,18 +75,25 @@ def _bucket(word: int) -> np.uint64:
 
 @kernel
 def _first_diagonal(places: NDArray[np.int32], length: int, template: Codes) -> tuple[bool, int]:
-    """Whether the two overlap, and the place in the read that faces the template's start."""
-    votes = np.zeros((length + len(template) + _WORD) // _DIAGONALS + 2, np.uint8)
+    """Whether the two overlap, and the place in the read that faces the template's start.
+
+    Of the diagonals near the one with most words, it is the first to have enough. One further off
+    is that of an adapter.
+    """
+    votes = np.zeros((length + len(template) + _WORD) // _DIAGONALS + 2, np.int32)
+    reached, diagonals = np.full(len(votes), len(template)), np.zeros(len(votes), np.int64)
     word = 0
     for column in range(len(template)):
         word = (word << 2 | int(template[column]) & 3) & 4**_WORD - 1
         place = places[_bucket(word)]
         if place and template[column] != UNKNOWN:
-            nearest = (place - column + len(template)) // _DIAGONALS
+            nearest = np.uint64(place - column + len(template)) // np.uint64(_DIAGONALS)
             votes[nearest] += 1
             if votes[nearest] == _VOTES:
-                return True, place - column
-    return False, 0
+                reached[nearest], diagonals[nearest] = column, place - column
+    best = int(votes.argmax())
+    low = max(best - _DRIFT, 0)
+    return votes[best] >= _VOTES, diagonals[low + reached[low : best + _DRIFT + 1].argmin()]
 
 
 @kernel
@@ -117,13 +128,33 @@ def align(read: Codes, index: tuple[NDArray[np.int32], Bits], template: Codes, c
         tops[stop], steps[stop, 0], steps[stop, 1] = top, equal | ~level, up
         stop += 1
     _trace(read, tops[:stop], steps, first, top + _cheapest_row(up, down), calls)
+    _clip(template, calls, first, stop, 1)
+    _clip(template, calls, stop - 1, first - 1, -1)
+
+
+@kernel
+def _clip(template: Codes, calls: Pile, start: int, stop: int, step: int) -> None:
+    """A read that ends inside the gene may go on with adapter, which is no part of the pile."""
+    score = least = seen = 0
+    end = start
+    for column in range(start, stop, step):
+        if calls[column, 0] != UNKNOWN and template[column] != UNKNOWN:
+            errors = int(calls[column, 0] != template[column]) + int(calls[column, 1] != GAP)
+            score, seen = score + 1 - (1 + _PENALTY) * errors, seen + 1
+            if score < least - _PENALTY * _FORGIVEN * (end == start):
+                least, end = score, column + step
+            if seen == _LONGEST_ADAPTER:
+                break
+    for column in range(start, end, step):
+        calls[column, 0] = UNKNOWN
+        calls[column, 1:] = GAP
 
 
 @kernel
 def _cheapest_row(up: np.uint64, down: np.uint64) -> int:
     best = cost = least = 0
     for row in range(1, _BAND):
-        cost += np.int64(up >> np.uint64(row) & _ONE) - np.int64(down >> np.uint64(row) & _ONE)
+        cost += int(up >> np.uint64(row) & _ONE != 0) - int(down >> np.uint64(row) & _ONE != 0)
         if cost <= least:
             best, least = row, cost
     return best

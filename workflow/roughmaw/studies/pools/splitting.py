@@ -14,7 +14,7 @@ _TRIALS = 4
 _STEPS = 4
 
 
-def other_organism(pile: Pile, template: Codes) -> Mask | None:
+def other_organism(pile: Pile, template: Codes, error_rate: float) -> Mask | None:
     """Reads that agree on more differences from the rest than one organism's gene copies have.
 
     Each trial starts from the few reads that share most substitutions. It then takes turns at
@@ -27,7 +27,7 @@ def other_organism(pile: Pile, template: Codes) -> Mask | None:
     _set_substitutions(bases, read_only(template), substitutions)
     neighbours, shared = most_alike(substitutions, substitutions, FEWEST_READS)
     promise, everyone = shared[:, -1].copy(), _counts(bases, np.ones(len(pile), np.bool_))
-    best, most = None, ONE_ORGANISM * len(template)
+    best, most = None, ONE_ORGANISM
     for _ in range(_TRIALS):
         start = promise.argmax()
         if promise[start] <= 0:
@@ -37,8 +37,11 @@ def other_organism(pile: Pile, template: Codes) -> Mask | None:
         promise[side] = 0
         differences = _settle(bases, everyone, side)
         promise[side], promise[start] = 0, 0
-        if differences > most and FEWEST_READS <= side.sum() <= len(side) - FEWEST_READS:
-            best, most = side, differences
+        fewer = min(side.sum(), len(side) - side.sum())
+        # A few noisy reads agree on some errors by chance.
+        distance = differences / len(template) - FEWEST_READS * error_rate / max(fewer, 1) ** 2
+        if distance > most and fewer >= FEWEST_READS:
+            best, most = side, distance
     return best
 
 
@@ -46,7 +49,7 @@ def other_organism(pile: Pile, template: Codes) -> Mask | None:
 def _set_substitutions(bases: Codes, template: Codes, substitutions: Bits) -> None:
     for read in range(len(bases)):
         for column in range(len(template)):
-            base = bases[read, column]
+            base = int(bases[read, column])
             if base != template[column] and base < UNKNOWN:
                 bit = column * UNKNOWN + base
                 substitutions[read, bit >> 6] |= np.uint64(1) << np.uint64(bit & 63)
@@ -63,19 +66,27 @@ def _counts(bases: Codes, side: Mask) -> Places:
 
 
 @kernel
+def _majority(counts: Places, column: int) -> int:
+    """The base of most of the reads that reach the column, and of two at least; or −1."""
+    reads = counts[column, GAP]
+    for base in range(UNKNOWN):
+        reads += counts[column, base]
+    for base in range(UNKNOWN):
+        if 2 * counts[column, base] > max(reads, 2):
+            return base
+    return -1
+
+
+@kernel
 def _settle(bases: Codes, everyone: Places, side: Mask) -> int:
     """Move reads into and out of `side`; return the columns where its majority is another base."""
     differences = 0
     for _ in range(_STEPS):
-        inside, size = _counts(bases, side), side.sum()
+        inside = _counts(bases, side)
+        outside = everyone - inside
         leaning, differences = np.zeros(len(bases), np.int64), 0
         for column in range(len(inside)):
-            ours = theirs = -1
-            for base in range(UNKNOWN):
-                if 2 * inside[column, base] > size:
-                    ours = base
-                if 2 * (everyone[column, base] - inside[column, base]) > len(side) - size:
-                    theirs = base
+            ours, theirs = _majority(inside, column), _majority(outside, column)
             if ours != theirs and min(ours, theirs) >= 0:
                 differences += 1
                 for read in range(len(bases)):

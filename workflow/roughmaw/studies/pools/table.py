@@ -11,7 +11,7 @@ from scipy.sparse import csc_array, hstack
 
 from roughmaw.progress import progress
 from roughmaw.studies.amplicons import Amplicons
-from roughmaw.studies.pools.building import Pool, add_lone_reads, add_pools, templates_of
+from roughmaw.studies.pools.building import Pool, add_pools, templates_of
 from roughmaw.studies.pools.chimeras import find_chimeras
 from roughmaw.studies.pools.drawing import LONGEST_READ, draw_reads, usable_rows
 from roughmaw.studies.pools.matching import (
@@ -19,8 +19,10 @@ from roughmaw.studies.pools.matching import (
     SHORTEST_OVERLAP,
     Mask,
     Templates,
+    is_gene,
     joined,
 )
+from roughmaw.studies.pools.rare import add_rare_pools
 from roughmaw.studies.segments import spell, take
 from roughmaw.words.alphabet import Encoded
 
@@ -39,27 +41,35 @@ class PoolTable(NamedTuple):
 def find_pools(files: Sequence[Path], threads: int | None = None) -> PoolTable:
     """`files` hold each sample's saved `Amplicons`. Their order has no effect on the result."""
     pools = _build(files, threads)
-    templates, columns, sized = templates_of(pools), [], []
+    counts, sized = _count(files, templates_of(pools), threads)
+    totals = counts.sum(axis=1)
+    is_target = np.array([is_gene(pool.consensus) for pool in pools], np.bool_)
+    is_target |= 2 * totals[is_target].sum() < totals.sum()  # the study is of another gene
+    order = np.argsort(-totals * is_target, kind="stable")[: np.count_nonzero(totals * is_target)]
+    kept = order[~find_chimeras([pools[row] for row in order], totals[order], threads)]
+    steps = {
+        "sized": sized,
+        "pooled": counts[order].sum(axis=0),
+        "non_chimeric": counts[kept].sum(axis=0),
+    }
+    pools = [pools[row] for row in kept]
+    methods = _methods(pools, int(np.sum(~is_target)), len(order) - len(kept))
+    return PoolTable(spell(joined([p.consensus for p in pools])), counts[kept], steps, methods)
+
+
+def _count(
+    files: Sequence[Path], templates: Templates, threads: int | None
+) -> tuple[csc_array, NDArray[np.int64]]:
+    """The reads of each pool in each sample, and each sample's reads of a usable length."""
+    columns, sized = [], []
     for sample in _samples(files, "Counting"):
         rows = usable_rows(sample)
         nearest, fits = templates.match(take(sample.reads, rows), threads)
         placed = fits.are_possible()
-        reads = np.bincount(nearest[placed], sample.sizes[rows][placed], len(pools))
+        reads = np.bincount(nearest[placed], sample.sizes[rows][placed], len(templates.sketches))
         columns.append(csc_array(reads.astype(np.int64)[:, None]))
         sized.append(sample.sizes[rows].sum())
-    counts = hstack(columns, "csc")
-    totals = counts.sum(axis=1)
-    order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
-    is_chimera = find_chimeras([pools[row] for row in order], totals[order], threads)
-    kept = order[~is_chimera]
-    steps = {
-        "sized": np.array(sized),
-        "pooled": counts.sum(axis=0),
-        "non_chimeric": counts[kept].sum(axis=0),
-    }
-    pools = [pools[row] for row in kept]
-    sequences = spell(joined([pool.consensus for pool in pools]))
-    return PoolTable(sequences, counts[kept], steps, _methods(pools, int(is_chimera.sum())))
+    return hstack(columns, "csc"), np.array(sized)
 
 
 def _samples(files: Sequence[Path], task: str) -> Iterator[Amplicons]:
@@ -75,7 +85,7 @@ def _build(files: Sequence[Path], threads: int | None) -> list[Pool]:
         drawn = draw_reads(_samples(files, "Pooling"), size, seed, are_wanted)
         before, pools = len(pools), add_pools(pools, drawn.reads, threads)
         if len(drawn.lots) < size:
-            return add_lone_reads(pools, drawn.reads, drawn.is_sound, threads)
+            return add_rare_pools(pools, drawn, threads)
         if size == ROUNDS[-1] and len(pools) <= before:
             break
     return pools
@@ -88,7 +98,7 @@ def _are_unsettled(
     return is_thin[nearest] | ~fits.are_close()
 
 
-def _methods(pools: list[Pool], chimeras: int) -> str:
+def _methods(pools: list[Pool], off_target: int, chimeras: int) -> str:
     sentences = [
         f"Reads of {SHORTEST_OVERLAP:,} to {LONGEST_READ:,} bases were pooled by organism, without"
         " a reference: groups of similar reads were split wherever some agreed on substitutions at"
@@ -102,6 +112,8 @@ def _methods(pools: list[Pool], chimeras: int) -> str:
             " their bases."
         )
     if lone := len(pools) - len(rates):
-        sentences.append(f"Pools whose sequence is that of one accurate read: {lone:,}.")
-    sentences.append(f"Pools removed as chimeras of two commoner ones: {chimeras:,}.")
+        sentences.append(f"Pools whose sequence is that of one read: {lone:,}.")
+    if off_target:
+        sentences.append(f"Pools removed as DNA of no 16S gene: {off_target:,}.")
+    sentences.append(f"Pools removed as chimeras of commoner ones: {chimeras:,}.")
     return " ".join(sentences)
