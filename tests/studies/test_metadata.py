@@ -63,6 +63,13 @@ def test_the_likeliest_columns_are_taken_and_named(read):
     assert "'mouse'" in found.notes[1]
 
 
+@pytest.mark.parametrize(("runs", "is_confounded"), [("1122", True), ("1212", False)])
+def test_classes_that_were_sequenced_apart_are_pointed_out(read, runs, is_confounded):
+    cells = [f"{run}\t{diet}" for run, diet in zip(runs, LABELS, strict=True)]
+    notes = read(**numbered("run\tdiet", cells)).notes
+    assert any("batch effect" in note for note in notes) == is_confounded
+
+
 def test_a_sheet_with_nothing_to_compare(read):
     found = read(**numbered("file", ["a.fq", "b.fq", "c.fq"]), compare=None)
     assert found.compare is None
@@ -72,7 +79,7 @@ def test_a_sheet_with_nothing_to_compare(read):
 @pytest.mark.parametrize(
     ("header", "cells", "is_numeric"),
     [
-        ("diet", ["1,5", "2", "3.25", "NA", "7", "8"], True),
+        ("diet", ["1,5", "２", "3.25", "NA", "7", "8"], True),
         ("diet", [1, 1, 2, 2, 3, 3], False),
         ("diet\n#q2:types\tnumeric", [1, 1, 2, 2, 3, 3], True),
         ("diet\n#q2:types\tcategorical", [*range(7), *range(7)], False),
@@ -97,6 +104,7 @@ def test_numbers_are_a_trend_unless_they_are_codes(read, header, cells, is_numer
         ({"text": ""}, "empty"),
         (numbered("diet", [*range(8), "<5"]), "but also '<5'"),
         (numbered("diet", ["1,200", "900", "3,500"]), "thousands or decimals"),
+        (numbered("diet", ["NA", ""]), "empty for every sample"),
         (numbered("diet", list("abcdefg")), "7 values for 7 samples"),
     ],
 )

@@ -37,7 +37,7 @@ def test_a_difference_comes_first_and_faults_are_pointed_out(tmp_path):
     study = findings._replace(comparison=comparison), *rest
     sentences, page = headline(*study), page_of(study, tmp_path)
     assert sentences[0].startswith(f"Communities differ by diet, between control (6) and {ODD} (6)")
-    assert f"higher in {ODD}, Genus0" in sentences[2]
+    assert f"Higher in {ODD}: Genus0" in sentences[2]
     assert ODD not in page
     for words in (
         *sentences,
@@ -58,16 +58,17 @@ def test_a_difference_comes_first_and_faults_are_pointed_out(tmp_path):
     [
         (np.zeros((0, 2)), {"labels": "ab"}, "diet was not compared"),
         ([[50]], {}, "1 sample gave 55 reads"),
+        (planted([0] * 5), {"labels": "aabbc"}, "Alone in a class, and so not compared: s5"),
         (planted([0, 0, 1]), {}, "No metadata was given"),
         (planted([0, 0, 0, 1, 1, 1]), {"labels": "aaabbb"}, "too few independent samples to show"),
-        (planted([0] * 5 + [1] * 10), {"labels": "aaaaabbbbbccccc"}, "lower in a, Genus0"),
+        (planted([0] * 5 + [1] * 10), {"labels": "aaaaabbbbbccccc"}, "Lower in a: Genus0"),
         (
             planted(np.arange(50) % 10 / 10),
             {"labels": np.arange(50) % 10, "is_numeric": True, "subjects": np.arange(50) // 10},
-            "rising with diet, Genus0",
+            "Rising with diet: Genus0",
         ),
     ],
-    ids=["no reads", "one sample", "no metadata", "triplicates", "three classes", "trend"],
+    ids=["no reads", "one sample", "lone", "no metadata", "triplicates", "three classes", "trend"],
 )
 def test_each_kind_of_study_says_what_it_can(tmp_path, counts, options, words):
     assert words in page_of(study_of(counts, **options), tmp_path)
@@ -76,5 +77,5 @@ def test_each_kind_of_study_says_what_it_can(tmp_path, counts, options, words):
 def test_long_reads_are_shown_by_species(tmp_path):
     names = names_of(3)._replace(species=["Genus0 alba", "Genus0 nigra|Genus0 rubra", ""])
     page = page_of(study_of([[600], [300], [100]], names=names, kind="organism"), tmp_path)
-    assert "Genus0 alba (60%), Genus0 nigra or Genus0 rubra (30%) and unclassified Genus0" in page
+    assert "Genus0 alba (60%), Genus0 nigra / Genus0 rubra (30%) and unclassified Genus0" in page
     assert "60% of the reads have one species, and 30% a group" in page

@@ -19,6 +19,11 @@ Outcome = tuple[str, str]  # a taxon, spelt as in the taxonomy table, and the no
 OR = "|"  # between species that a sequence cannot tell apart
 
 
+def names_for(taxon: str, note: str) -> set[str]:
+    """What an outcome may be excluded as, in lower case."""
+    return {note, *taxon.casefold().split(";"), *unspell(taxon.casefold())}
+
+
 @dataclass
 class Abundances:
     ranks: tuple[str, ...]
@@ -99,7 +104,7 @@ class Abundances:
         kept = {
             (taxon, note)
             for taxon, note in set().union(*self.samples.values())
-            if unwanted.isdisjoint({note, *taxon.casefold().split(";"), *unspell(taxon.casefold())})
+            if unwanted.isdisjoint(names_for(taxon, note))
         }
         samples = {
             sample: Counter({key: count for key, count in tally.items() if key in kept})

@@ -19,9 +19,9 @@ _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _OF_INTEREST = re.compile(
     r".*(treatment|condition|group|class|diagnosis|disease|status|genotype|diet|phenotype).*"
 )
+_BATCH = re.compile(r"(.*[ _.-])?(run|batch|plate|kit)([ _.-].*)?")
 _TECHNICAL = re.compile(
-    r"(.*[ _.-])?(run|batch|plate|well|lane|direction|kit)([ _.-].*)?"
-    r"|.*(barcode|primer|index|file|path|fastq|reads).*"
+    rf"{_BATCH.pattern}|well|lane|direction|.*(barcode|primer|index|file|path|fastq|reads).*"
 )
 
 
@@ -63,6 +63,8 @@ def read_metadata(
     rows = zip(samples, labels, subjects, strict=True)
     if groups and (lacking := [name for name, label, subject in rows if label and not subject]):
         notes.append(f"Samples with no {groups}, each taken as independent: {listing(lacking)}.")
+    if compare and not is_numeric:
+        notes += _confounded(sheet, compare, labels)
     for note in notes:
         logger.info("%s", note)
     return Metadata(sheet.columns, compare, labels, is_numeric, groups or None, subjects, notes)
@@ -122,6 +124,8 @@ def _labels(
 ) -> tuple[list[str], bool]:
     cells = sheet.columns[compare]
     known, declared = _known(cells), sheet.types.get(compare, "")
+    if not known:
+        raise InputError(f"{sheet.path}: {compare!r} is empty for every sample")
     if is_numeric := _is_trend(known, declared):
         if all(_THOUSANDS.fullmatch(cell) for cell in known if "," in cell) and "," in "".join(
             known
@@ -130,7 +134,7 @@ def _labels(
                 f"{sheet.path}: the commas in {compare!r} may mark thousands or decimals, as in "
                 f"{next(cell for cell in known if ',' in cell)}; write its numbers without them"
             )
-        labels = ["" if is_missing(cell) else cell.replace(",", ".") for cell in cells]
+        labels = ["" if is_missing(cell) else fold(cell).replace(",", ".") for cell in cells]
         notes.append(f"{compare!r} holds numbers, so the tests are of a trend along it.")
     else:
         labels = unify(cells, "class")
@@ -143,10 +147,27 @@ def _labels(
     return labels, is_numeric
 
 
+def _confounded(sheet: Sheet, compare: str, labels: list[str]) -> list[str]:
+    """A warning for each batch column whose batches never mix the classes."""
+    notes = []
+    for name, cells in sheet.columns.items():
+        if name == compare or not _BATCH.fullmatch(fold(name)):
+            continue
+        pairs = [(cell, label) for cell, label in zip(cells, labels, strict=True) if cell and label]
+        batches, classes = ({pair[side] for pair in pairs} for side in (0, 1))
+        if 1 < len(classes) <= len(batches) == len(set(pairs)) < len(pairs):
+            notes.append(
+                f"No {name!r} holds two classes of {compare!r}, so a difference between the "
+                "classes cannot be told from a batch effect."
+            )
+    return notes
+
+
 def _check_classes(sheet: Sheet, compare: str, labels: list[str]) -> None:
     classes = list(dict.fromkeys(labels))
     words = [name for name in classes if not _NUMBER.fullmatch(name)]
-    if words and len(classes) - len(words) > max(_MOST_CODES, len(words)):
+    are_mostly_numbers = len(classes) > max(2 * len(words), 3)
+    if words and are_mostly_numbers and not _has_classes(labels):
         raise InputError(
             f"{sheet.path}: {compare!r} holds numbers, but also {listing(words)}; make those "
             "numbers, or leave them empty"

@@ -65,6 +65,7 @@ def analyse(
             faults=faults,
             curves=rarefaction_curves(counts),
             depth=depth,
+            undetectable=depth * len(rarefied) - int(even.sum()),
             rarefied=rarefied,
             alpha=alpha,
             distances=distances,

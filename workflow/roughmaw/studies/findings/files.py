@@ -24,7 +24,7 @@ def write_findings(
     findings: Findings, table: FeatureTable, names: Names, folder: Path, drafts: Drafts
 ) -> None:
     """Write every one of `FINDINGS_FILES`. A table with nothing to say has only its header."""
-    columns, comparison = sample_columns(findings, table), findings.comparison
+    columns, comparison = _sample_columns(findings, table), findings.comparison
     tables: dict[str, Rows] = {
         "samples.tsv": [columns, *zip(*columns.values(), strict=True)],
         "tests.tsv": [DiversityTest._fields, *(comparison.tests if comparison else [])],
@@ -40,7 +40,7 @@ def write_findings(
     drafts.of(folder / "study.biom").write_text(biom, encoding="utf-8")
 
 
-def sample_columns(findings: Findings, table: FeatureTable) -> dict[str, Sequence[Any]]:
+def _sample_columns(findings: Findings, table: FeatureTable) -> dict[str, Sequence[Any]]:
     """Reads through each step, alpha diversity, why a sample was not compared, and its metadata."""
     columns: dict[str, Sequence[Any]] = {"sample": table.samples, **table.steps}
     columns["left_out"] = (table.counts.sum(axis=0) - findings.reads).tolist()
@@ -48,20 +48,10 @@ def sample_columns(findings: Findings, table: FeatureTable) -> dict[str, Sequenc
     for measure in ALPHA_MEASURES:
         values = dict(zip(findings.rarefied, findings.alpha.get(measure, ()), strict=True))
         columns[measure] = [values.get(sample) for sample in range(len(table.samples))]
-    columns["note"] = sample_notes(findings)
+    columns["note"] = findings.sample_notes()
     for name, cells in findings.metadata.columns.items():
         columns[f"metadata_{name}" if name in columns else name] = cells
     return columns
-
-
-def sample_notes(findings: Findings) -> list[str]:
-    """Why each sample was not compared, or ""."""
-    notes, metadata = list(findings.faults), findings.metadata
-    if findings.comparison:
-        for sample in set(range(len(notes))) - set(findings.comparison.samples):
-            reason = "alone in its class" if metadata.labels[sample] else "no label"
-            notes[sample] = notes[sample] or reason
-    return notes
 
 
 def _cell(value: Any) -> str:

@@ -11,6 +11,7 @@ from roughmaw.studies.findings.differential import FALSE_DISCOVERY_RATE, Differe
 from roughmaw.studies.findings.panel import TaxaPanel
 from roughmaw.studies.metadata import Metadata
 
+ALONE, UNLABELLED = "alone in its class", "no label"
 _ARRAYS = ("is_kept", "reads", "curves")
 _ARRAYS_BY_NAME = ("alpha", "distances", "coordinates")
 
@@ -51,6 +52,7 @@ class Findings(NamedTuple):
     faults: list[str]  # for each sample: a blank, too shallow, or ""
     curves: NDArray[np.float64]  # see `rarefaction_curves`
     depth: int  # the reads drawn from each sample
+    undetectable: int  # of the reads drawn, those dropped again as too rare; see `rarefy`
     rarefied: list[int]  # the samples that have so many, which are the rows of the next two
     alpha: dict[str, NDArray[np.float64]]
     distances: dict[str, NDArray[np.float64]]
@@ -63,6 +65,14 @@ class Findings(NamedTuple):
     def usable(self) -> list[int]:
         """The samples that are neither blanks nor too shallow."""
         return [sample for sample, fault in enumerate(self.faults) if not fault]
+
+    def sample_notes(self) -> list[str]:
+        """Why each sample was not compared, or ""."""
+        notes = list(self.faults)
+        if self.comparison:
+            for sample in set(self.usable()) - set(self.comparison.samples):
+                notes[sample] = ALONE if self.metadata.labels[sample] else UNLABELLED
+        return notes
 
     def save(self, path: PathLike) -> None:
         header = self._asdict()

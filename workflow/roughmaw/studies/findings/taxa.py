@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
 from roughmaw.io.references.lineages import UNASSIGNED, Lineage, spell, trimmed
+from roughmaw.reads.abundance import names_for
 from roughmaw.studies.community import FeatureTable, Names
 
 ORGANELLES = ("chloroplast", "mitochondria")
@@ -23,9 +24,8 @@ class Taxa(NamedTuple):
 def left_out(names: Names, exclude: Sequence[str]) -> dict[str, NDArray[np.bool_]]:
     """The features of each organelle, and of each name in `exclude`."""
     terms = [
-        {note, *(name.casefold() for name in (*taxon, *spell(taxon, names.ranks)))}
-        | ({species.casefold()} if taxon else {UNASSIGNED.casefold()})
-        for taxon, note, species in zip(names.taxa, names.notes, names.species, strict=True)
+        names_for(";".join(spell(taxon, names.ranks)) or UNASSIGNED, note)
+        for taxon, note in zip(names.taxa, names.notes, strict=True)
     ]
     asked = {name.strip().casefold(): name.strip() for name in (*exclude, *ORGANELLES)}
     return {

@@ -25,8 +25,10 @@ def composition_section(findings: Findings, table: FeatureTable, names: Names) -
     shown = usual_rank(list(ranks), table.kind)
     views = {rank: _view(taxa, classes, others, table.samples) for rank, taxa in ranks.items()}
     caption = (
-        "Shares of the reads, from 0 to 100%, with each class's mean above its samples. Choose a "
-        "rank, and point at a bar for its taxon. An unclassified taxon is named as far as is sure."
+        "Shares of the reads, from 0 to 100%"
+        + ", with each mean above its samples" * (len(table.samples) > 1)
+        + ". Choose a rank, and point at a bar for its taxon. An unclassified taxon is named as "
+        "far as is sure."
     )
     add_shares(section, "composition", views, shown, caption)
     for rank in dict.fromkeys([shown, "species"] if "species" in ranks else [shown]):
@@ -74,7 +76,7 @@ def _view(
 def _share_table(taxa: Taxa, classes: dict[str, list[int]]) -> pd.DataFrame:
     rows, means = _commonest(taxa, classes, _MOST_ROWS)
     shares = pd.DataFrame(100 * means.T, columns=list(classes))
-    named = [taxa.names[row].replace("|", " or ") for row in rows]
+    named = [taxa.names[row].replace("|", " / ") for row in rows]
     shares.insert(0, taxa.rank, named, allow_duplicates=True)
     return shares
 

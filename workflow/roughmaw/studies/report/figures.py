@@ -1,6 +1,7 @@
 """A study's figures. Their margins are fixed, since laying them out would double their cost."""
 
 from itertools import cycle
+from textwrap import fill
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from roughmaw.studies.report.wording import p_text, shortened
 
 _MARKERS = "os^DvP<X>"  # one more than there are colours, so that pairs do not soon repeat
 _KEY_COLUMNS, _KEY_ROW_HEIGHT = 4, 0.24
+_AXIS_LETTERS = 48  # that fit under a panel; with too many classes the key must do
 _MOST_NAMED_POINTS = 12
 _ALPHA_SHOWN = ("observed_features", "shannon", "faith_pd")
 
@@ -65,22 +67,22 @@ def alpha_figure(findings: Findings) -> Figure:
     curves.xaxis.set_major_locator(MaxNLocator(4))
     _title(curves, "Rarefaction", findings, "")
     is_trend = metadata.is_numeric and findings.comparison is not None
+    shown = set(findings.ordinated if is_trend else findings.rarefied)
+    series = [each._replace(samples=[s for s in each.samples if s in shown]) for each in series]
+    series = [each for each in series if each.samples]
     for panel, measure in zip(axes, _ALPHA_SHOWN, strict=True):
-        for place, (_, members, style) in enumerate(series):
-            drawn = [s for s in members if s in findings.rarefied]
-            drawn = [s for s in drawn if metadata.labels[s] or not is_trend]
+        for place, (_, drawn, style) in enumerate(series):
             values = findings.alpha[measure][np.searchsorted(findings.rarefied, drawn)]
             if is_trend:
                 panel.plot([float(metadata.labels[s]) for s in drawn], values, **style)
-            elif drawn:
+            else:
                 panel.plot(place + np.linspace(-0.25, 0.25, len(drawn) + 2)[1:-1], values, **style)
                 panel.plot([place - 0.33, place + 0.33], [np.median(values)] * 2, color="black")
         if is_trend:
             panel.set_xlabel(shortened(metadata.compare or ""))
         else:
-            names = (
-                [shortened(s.name, 40 // len(series)) for s in series] if len(series) < 7 else []
-            )
+            width = _AXIS_LETTERS // len(series)
+            names = [fill(shortened(s.name, 2 * width), width) for s in series if width >= 7]
             panel.set_xticks(range(len(names)), names, size=9)
             panel.set_xlim(-0.6, len(series) - 0.4)
         _title(panel, ALPHA_MEASURES[measure], findings, measure)
@@ -131,7 +133,7 @@ def _panels(series: list[_Series], height: float, rows: int, columns: int) -> tu
     key_height = _KEY_ROW_HEIGHT * -(-len(series) // _KEY_COLUMNS)
     height += key_height
     figure = _figure(height)
-    margins = {"left": 0.07, "right": 0.98, "bottom": 0.5 / height, "hspace": 0.36, "wspace": 0.17}
+    margins = {"left": 0.085, "right": 0.98, "bottom": 0.6 / height, "hspace": 0.4, "wspace": 0.2}
     axes = figure.subplots(
         rows, columns, gridspec_kw=margins | {"top": 1 - (key_height + 0.5) / height}
     )

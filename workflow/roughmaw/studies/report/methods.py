@@ -15,10 +15,11 @@ def findings_methods(findings: Findings, table: FeatureTable) -> str:
     if len(table.ids) > 2:
         sentences.append(tree_methods(len(table.ids)))
     if findings.rarefied:
+        limit = ", and counts that fell below the table's detection limit were dropped"
         sentences.append(
-            f"Samples were rarefied once to {findings.depth:,} reads. Observed features, Shannon's "
-            "index (natural logarithms), Simpson's index and Faith's phylogenetic diversity were "
-            "computed."
+            f"Samples were rarefied once to {findings.depth:,} reads"
+            f"{limit * bool(findings.undetectable)}. Observed features, Shannon's index (natural "
+            "logarithms), Simpson's index and Faith's phylogenetic diversity were computed."
         )
     if len(findings.ordinated) > 2:
         sentences.append(

@@ -6,7 +6,6 @@ import pandas as pd
 from roughmaw.report.section import Section
 from roughmaw.studies.community import FeatureTable, Names
 from roughmaw.studies.findings.depth import BLANK, POOR_SHARE, SHALLOW
-from roughmaw.studies.findings.files import sample_notes
 from roughmaw.studies.findings.results import Findings
 from roughmaw.studies.findings.taxa import feature_names
 from roughmaw.studies.report.wording import counted, joined, percent, species_text
@@ -49,7 +48,7 @@ def samples_section(findings: Findings, table: FeatureTable, names: Names) -> Se
     if findings.metadata.compare:
         each["compared as"] = findings.metadata.labels
     section.table(
-        pd.DataFrame(each | {"note": sample_notes(findings)}),
+        pd.DataFrame(each | {"note": findings.sample_notes()}),
         "reads",
         "Each sample's reads through each step.",
         folded=len(table.samples) > _MOST_UNFOLDED,

@@ -9,7 +9,7 @@ from roughmaw.studies.files import METRICS
 from roughmaw.studies.findings.depth import BLANK, SHALLOW
 from roughmaw.studies.findings.differential import FALSE_DISCOVERY_RATE
 from roughmaw.studies.findings.permutation import PERMANOVA, PERMDISP
-from roughmaw.studies.findings.results import Comparison, Findings
+from roughmaw.studies.findings.results import ALONE, Comparison, Findings
 from roughmaw.studies.findings.taxa import by_rank, kept_counts, mean_shares, usual_rank
 from roughmaw.studies.report.wording import (
     SIGNIFICANT,
@@ -22,6 +22,11 @@ from roughmaw.studies.report.wording import (
 )
 
 _TAXA_NAMED = 3
+_NOT_COMPARED = {
+    SHALLOW: "With too few reads",
+    BLANK: "Taken for blanks",
+    ALONE: "Alone in a class",
+}
 
 
 def headline(findings: Findings, table: FeatureTable, names: Names) -> list[str]:
@@ -105,21 +110,23 @@ def _taxa(findings: Findings, comparison: Comparison) -> str:
     ranks = [rank for rank in comparison.ranks if rank in per_rank]
     rank = usual_rank(ranks)
     leaders: dict[str, list[str]] = {}
-    for row in [row for row in found if row.rank == rank][: 2 * _TAXA_NAMED]:
+    at_rank = [row for row in found if row.rank == rank]
+    at_rank.sort(key=lambda row: row.taxon.startswith("unclassified"))  # names say more
+    for row in at_rank[: 2 * _TAXA_NAMED]:
         direction = _direction(findings, comparison, row.contrast, row.log2_fold_change)
         leaders.setdefault(direction, []).append(species_text(row.taxon))
     numbers = [counted(per_rank[rank], rank, plural_rank(rank)) for rank in ranks]
-    clearest = "; ".join(f"{way}, {joined(taxa)}" for way, taxa in leaders.items())
+    clearest = " ".join(f"{way}: {joined(taxa)}." for way, taxa in leaders.items())
     verb = "differs" if len(found) == 1 else "differ"
-    return f"At {rate}, {joined(numbers)} {verb}. The clearest: {clearest}."
+    return f"At {rate}, {joined(numbers)} {verb}. {clearest}"
 
 
 def _direction(findings: Findings, comparison: Comparison, contrast: str, change: float) -> str:
     if not comparison.classes:
-        return f"{'rising' if change > 0 else 'falling'} with {findings.metadata.compare}"
+        return f"{'Rising' if change > 0 else 'Falling'} with {findings.metadata.compare}"
     if len(comparison.classes) == 2:
-        return f"higher in {comparison.classes[change > 0]}"
-    return f"{'higher' if change > 0 else 'lower'} in {contrast.removesuffix(' vs the rest')}"
+        return f"Higher in {comparison.classes[change > 0]}"
+    return f"{'Higher' if change > 0 else 'Lower'} in {contrast.removesuffix(' vs the rest')}"
 
 
 def _panel(comparison: Comparison) -> str:
@@ -161,12 +168,11 @@ def _left_out(findings: Findings, table: FeatureTable) -> list[str]:
     ]
     if shares:
         sentences.append(f"Reads of {joined(shares)} were left out of the comparisons.")
-    for kind, words in ((SHALLOW, "With too few reads"), (BLANK, "Taken for blanks")):
+    notes = findings.sample_notes()
+    for kind, words in _NOT_COMPARED.items():
         named = [
             f"{name} ({counted(reads, 'read')})"
-            for name, reads, fault in zip(
-                table.samples, findings.reads, findings.faults, strict=True
-            )
+            for name, reads, fault in zip(table.samples, findings.reads, notes, strict=True)
             if fault == kind
         ]
         if named:

@@ -2,25 +2,23 @@
 
 from collections.abc import Sequence
 
-from roughmaw.studies.community import FeatureTable
-
 SIGNIFICANT = 0.05
 _LONGEST_NAME = 44
-_SPECIES_SHOWN = 3
+_SPECIES_SHOWN = 2
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def joined(words: Sequence[str], most: int = 8, last: str = "and") -> str:
+def joined(words: Sequence[str], most: int = 8) -> str:
     """
     >>> joined(["a", "b", "c"]), joined(["a", "b", "c", "d"], 2)
     ('a, b and c', 'a, b and 2 more')
     """
     if len(words) > most + 1:
         words = [*words[:most], f"{len(words) - most:,} more"]
-    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def p_text(p: float) -> str:
@@ -40,13 +38,12 @@ def plural_rank(rank: str) -> str:
     return irregular.get(rank, rank if rank.endswith("species") else f"{rank}s")
 
 
-def features(table: FeatureTable) -> str:
-    return plural_rank(table.kind)
-
-
 def species_text(name: str) -> str:
     """A group that the gene cannot split, cut short if it is long."""
-    return joined(name.split("|"), _SPECIES_SHOWN, "or")
+    species = name.split("|")
+    if len(species) > _SPECIES_SHOWN + 1:
+        species[_SPECIES_SHOWN:] = [f"{len(species) - _SPECIES_SHOWN} more"]
+    return " / ".join(species)
 
 
 def shortened(name: str, most: int = _LONGEST_NAME) -> str:
