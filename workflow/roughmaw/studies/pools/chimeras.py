@@ -16,6 +16,7 @@ Differences = NDArray[np.float64]
 _SKEW = 4  # one chimera is far rarer than its parents, since they can join in many places
 _PIECES = 6  # each of which names the pools that are most like it
 _PARENTS_PER_PIECE = 2
+_LEAST_COVER = 0.75  # of the child, by a parent
 _CLIPPED = 0.2  # differences for each base of an end that one parent reaches, and another not
 _GAIN = 3  # the second parent explains so many differences for each that is left
 _LOPSIDED = 10  # times as many differences in one half as in the other, which relatives seldom have
@@ -31,6 +32,7 @@ def find_chimeras(pools: list[Pool], reads: Places, threads: int | None = None) 
         pieces = sketch(joined(np.array_split(child, _PIECES)))
         parents = np.unique(most_alike(pieces, sketches[:commoner], _PARENTS_PER_PIECE)[0])
         pile = pile_up(child, sequences, parents[parents >= 0])
+        pile = pile[np.mean(pile[:, :, 0] != UNKNOWN, axis=1) > _LEAST_COVER]
         if not len(pile):
             return False
         is_covered = pile[:, :, 0] != UNKNOWN
