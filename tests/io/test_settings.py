@@ -86,7 +86,6 @@ def test_the_conda_environment_follows_pyproject():
     project = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]
     # Snakemake lends itself to the scripts, and conda's matplotlib would bring Qt.
     wanted = {d for d in project["dependencies"] if not d.startswith("snakemake")}
-    *listed, pip = yaml.safe_load((PROJECT / "envs/roughmaw.yaml").read_text())["dependencies"]
-    listed += pip["pip"]
+    listed = yaml.safe_load((PROJECT / "envs/roughmaw.yaml").read_text())["dependencies"]
     names = {entry.replace(" ", "").replace("matplotlib-base", "matplotlib") for entry in listed}
-    assert names == wanted | {"pip", f"python{project['requires-python']}"}
+    assert names == wanted | {f"python{project['requires-python']}"}

@@ -95,6 +95,14 @@ def test_one_file_is_one_sample(tool, tmp_path):
     assert (new.samples, new.values.tolist()) == (["gut_2"], [COUNTS[1, ::-1].tolist()])
 
 
+def test_a_file_may_have_been_through_a_spreadsheet(tmp_path):
+    path = write_sample(tmp_path, "salmon", "s3")
+    text = path.read_text().replace("NumReads", "Num Reads") + "Total\t\t\t\t99\n"
+    path.write_text("Patient 3\n\n" + text.replace("\t", ";").replace(".", ","))
+    new = read_new_samples(path, [*GENES, "Total"])
+    assert new.values[:, new.found].tolist() == [COUNTS[2].tolist()]
+
+
 def test_a_model_of_symbols_finds_them_beside_the_ids(tmp_path):
     new = read_new_samples(write_sample(tmp_path, "GDC", "s3"), SYMBOLS)
     assert new.values.tolist() == [COUNTS[2].tolist()]

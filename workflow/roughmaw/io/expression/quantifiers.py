@@ -2,8 +2,10 @@
 
 import re
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import chain, dropwhile, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,22 +13,30 @@ import numpy as np
 
 from roughmaw.errors import InputError
 from roughmaw.io.expression.decimal_marks import append_numbers, number_parser
-from roughmaw.io.expression.vocabulary import GENE, SYMBOL, UNASSIGNED_READS, is_identifier
+from roughmaw.io.expression.vocabulary import GENE, SYMBOL, TOTAL, UNASSIGNED_READS, is_identifier
+from roughmaw.io.files import open_input
 from roughmaw.io.grid import LOOKAHEAD, Row, fold, read_rows, tidy
 
 TWO_COLUMNS = "gene and count"  # what is left of any tool's file once it has been cut down
 _STRANDS = ("unstranded", "stranded_first", "stranded_second")
 _MOST_COLUMNS = 30  # RSEM writes 18 with its credibility intervals
 _ONE_STRAND = 0.8  # of the reads; libraries give about 0.5 if unstranded and over 0.9 if stranded
-_HEADERS = {  # a tool's own column, then those of the ids and the counts
-    "RSEM genes": ("transcript_id(s)", "gene_id", "expected_count"),
-    "RSEM isoforms": ("isopct", "transcript_id", "expected_count"),
+_HEADERS = {  # a tool's own column, then those of the ids and the counts, by their letters alone
+    "RSEM genes": ("transcriptids", "geneid", "expectedcount"),
+    "RSEM isoforms": ("isopct", "transcriptid", "expectedcount"),
     "salmon": ("effectivelength", "name", "numreads"),
-    "kallisto": ("eff_length", "target_id", "est_counts"),
-    "STAR": ("unstranded", "gene_id", *_STRANDS),  # as the GDC gives it
+    "kallisto": ("efflength", "targetid", "estcounts"),
+    "STAR": (
+        "unstranded",
+        "geneid",
+        "unstranded",
+        "strandedfirst",
+        "strandedsecond",
+    ),  # as the GDC gives it
 }
 _OLD_HTSEQ_COUNTERS = "no_feature ambiguous too_low_aQual not_aligned alignment_not_unique"
 _COUNTER = re.compile("|".join([UNASSIGNED_READS.pattern, *_OLD_HTSEQ_COUNTERS.split()]))
+_NO_GENE = re.compile(rf"|{_COUNTER.pattern}|{TOTAL.pattern}", re.IGNORECASE)
 _NUMBER = re.compile(r"\d[\d.,]*([eE][-+]?\d+)?")
 
 
@@ -52,9 +62,9 @@ def find_columns(path: Path, first: list[Row]) -> Columns | None:
     if any(len(row.cells) > _MOST_COLUMNS for row in first):
         return None
     for line, cells in first:
-        names = [fold(tidy(cell)) for cell in cells]
+        names = [re.sub(r"[\W_]", "", fold(cell)) for cell in cells]
         for tool, (own, ids, *counts) in _HEADERS.items():
-            if {own, ids, *counts} <= set(names) and len(set(names) - {""}) == _filled(cells):
+            if {own, ids, *counts} <= set(names) and len(set(names) - {""}) == _filled(names):
                 symbols = next((c for c, name in enumerate(names) if SYMBOL.fullmatch(name)), None)
                 places = list(map(names.index, counts))
                 return Columns(tool, line + 1, names.index(ids), places, symbols)
@@ -65,35 +75,52 @@ def is_one_sample(columns: Columns, first: list[Row]) -> bool:
     """On its own, a file of ids and counts whose header names the sample is a plain table."""
     if columns.tool != TWO_COLUMNS:
         return True
-    return columns.first_line == first[0].line and bool(GENE.fullmatch(tidy(first[0].cells[0])))
+    line, corner = first[0].line, tidy(first[0].cells[0])
+    is_heading = SYMBOL.fullmatch(corner) or corner == "ENSEMBL" or not GENE.fullmatch(corner)
+    return columns.first_line == line and not is_heading
 
 
 def read_sample(path: Path, columns: Columns) -> Sample:
     """The genes' counts, without the counters of reads that fit no gene."""
-    needed = max(columns.ids, *columns.counts, columns.symbols or 0) + 1
-    rows = [row for row in read_rows(path) if row.line >= columns.first_line]
-    for line in (line for line, cells in rows if len(cells) < needed):
-        raise InputError(f"{path}, line {line}: the line is cut short")
-    places, genes = _genes_among(tuple([row.cells[columns.ids] for row in rows]))
+    rows = dropwhile(lambda row: row.line < columns.first_line, read_rows(path))
+    first = list(islice(rows, LOOKAHEAD))
+    parse = number_parser(first, path)
+    lines, cells = _by_column(chain(first, rows), columns, path)
+    places, genes = _genes_among(tuple(cells[columns.ids]))
     if not genes:
         raise InputError(f"{path}: there are no genes in it; did {columns.tool} finish?")
     if len(set(genes)) <= len(genes) / 2:
         raise InputError(f"{path}: its genes are repeated; give each sample a file of its own")
-    rows = [rows[place] for place in places]
-    parse = number_parser(rows[:LOOKAHEAD], path)
-    counts = [_counts(rows, column, parse, path) for column in columns.counts]
-    symbols = [] if columns.symbols is None else [tidy(row.cells[columns.symbols]) for row in rows]
+    lines = [lines[place] for place in places]
+    cells = {column: [texts[place] for place in places] for column, texts in cells.items()}
+    counts = [_counts(cells[column], lines, column, parse, path) for column in columns.counts]
+    symbols = [] if columns.symbols is None else list(map(tidy, cells[columns.symbols]))
     if len(counts) == 1:
         return Sample(genes, counts[0], symbols, "")
     strand = _strand(*np.nansum(counts[1:], axis=1, dtype=float))
     return Sample(genes, counts[strand], symbols, _STRANDS[strand])
 
 
+def _by_column(
+    rows: Iterable[Row], columns: Columns, path: Path
+) -> tuple[list[int], dict[int, list[str]]]:
+    """The rows' line numbers, and the cells of the columns that are of use."""
+    used = [c for c in (columns.ids, *columns.counts, columns.symbols) if c is not None]
+    take, lines, taken = itemgetter(*used), [], []
+    for line, cells in rows:
+        try:
+            taken += take(cells)
+        except IndexError:
+            raise InputError(f"{path}, line {line}: the line is cut short") from None
+        lines.append(line)
+    return lines, {column: taken[place :: len(used)] for place, column in enumerate(used)}
+
+
 @lru_cache(maxsize=1)  # the files of a folder have the same ids
 def _genes_among(ids: tuple[str, ...]) -> tuple[list[int], list[str]]:
-    """The places and names of those that are no counters."""
+    """The places and names of those that are genes, and no counters or totals."""
     names = list(map(tidy, ids))
-    places = [place for place, name in enumerate(names) if not _COUNTER.fullmatch(name)]
+    places = [place for place, name in enumerate(names) if not _NO_GENE.fullmatch(name)]
     return places, [names[place] for place in places]
 
 
@@ -120,25 +147,29 @@ def _one_count_a_line(path: Path, first: list[Row]) -> Columns | None:
         return None
     if last == 2 and any(_NUMBER.fullmatch(tidy(row.cells[1])) for row in counted):
         return None
-    is_htseq = len(counted) == len(full) and any(
-        _COUNTER.fullmatch(tidy(row.cells[0])) for row in read_rows(path)
-    )
+    is_htseq = len(counted) == len(full) and _has_htseqs_counter(path)
     tool = "HTSeq" if is_htseq else TWO_COLUMNS
     is_header = len(counted) < len(full) and full[0].line < counted[0].line
     return Columns(tool, full[0].line + is_header, 0, [last], 1 if last == 2 else None)
+
+
+def _has_htseqs_counter(path: Path) -> bool:
+    with open_input(path) as stream:
+        return b"no_feature" in stream.read()
 
 
 def _filled(cells: Sequence[str]) -> int:
     return sum(map(bool, map(str.strip, cells)))
 
 
-def _counts(rows: list[Row], column: int, parse: Callable[[str], float], path: Path) -> np.ndarray:
-    counts, cells = array("f"), [row.cells[column] for row in rows]
+def _counts(
+    cells: list[str], lines: list[int], column: int, parse: Callable[[str], float], path: Path
+) -> np.ndarray:
+    counts = array("f")
     texts = append_numbers(counts, cells, parse)
     for place in [*texts, *np.flatnonzero(np.isinf(counts))]:
         raise InputError(
-            f"{path}, line {rows[place].line}, column {column + 1}: "
-            f"{cells[place][:40]!r} is no count"
+            f"{path}, line {lines[place]}, column {column + 1}: {cells[place][:40]!r} is no count"
         )
     return np.frombuffer(counts, np.float32)
 
