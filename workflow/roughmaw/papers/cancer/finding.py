@@ -30,8 +30,8 @@ def sentences(tables: Mapping[str, pd.DataFrame]) -> str:
         f"{CITATION} report that their genetic search with a fuzzy-rough fitness (GSFR) is the "
         "best feature selector, and fuzzy-rough nearest neighbour (FRNN) the best classifier. We "
         f"ran {len(cells.datasets)} of their {len(cancer_table(1))} data sets. GSFR keeps the "
-        f"paper's number of features on {same_count(cells).sum() or 'none'}. It beats the others on "
-        f"{selector_leads.sum() or 'none'}, and FRNN on {classifier_leads.sum() or 'none'}."
+        f"paper's number of features on {same_count(cells).sum() or 'none'}. It beats the others "
+        f"on {selector_leads.sum() or 'none'}, and FRNN on {classifier_leads.sum() or 'none'}."
     )
     if stuck := set(saturated(tables["generations"])) & set(cells.datasets):
         text += f" On {len(stuck)}, the search stops at its random starting subset."
