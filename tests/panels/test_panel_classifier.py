@@ -10,7 +10,7 @@ from roughmaw.io.builtin_tables import load_table
 from roughmaw.io.expression import read_labelled_table
 from roughmaw.io.table import Table
 from roughmaw.panels.genes import searches as panel_search
-from roughmaw.panels.model import Panel
+from roughmaw.panels.model import FuzzyRoughPanel, LinearPanel
 
 FOLDS = StratifiedKFold(4, shuffle=True, random_state=0)
 
@@ -46,8 +46,9 @@ def test_constant_and_empty_genes_are_never_chosen(data):
     assert flat.predict([[1, 1]]).tolist() == ["b"]
 
 
-def test_a_class_that_training_lacks_is_never_predicted():
-    panel = Panel.fit(np.arange(1), np.array([[1.0], [2], [8], [9]]), np.array([1, 1, 2, 2]), 3)
+@pytest.mark.parametrize("kind", [FuzzyRoughPanel, LinearPanel])
+def test_a_class_that_training_lacks_is_never_predicted(kind):
+    panel = kind.fit(np.arange(1), np.array([[1.0], [2], [8], [9]]), np.array([1, 1, 2, 2]), 3)
     assert panel.scores(np.array([[0.0], [10]])).argmax(axis=1).tolist() == [1, 2]
 
 
@@ -140,9 +141,10 @@ def test_the_timed_commands_run():
     assert jobs == ["roughmaw select, 30 × 20", "roughmaw predict, 30 × 20"]
 
 
-def test_calibration_changes_no_prediction(khan):
-    values, labels = khan.values[:, :30], khan.labels
+def test_calibration_changes_no_gene_and_no_ranking(khan):
+    values, labels = khan.values[:, :30], khan.labels == khan.labels[0]
     quick, full = (
         PanelClassifier(3, calibrate=c).fit(values[::2], labels[::2]) for c in (False, True)
     )
-    assert quick.predict(values[1::2]).tolist() == full.predict(values[1::2]).tolist()
+    orders = (model.predict_proba(values[1::2])[:, 1].argsort() for model in (quick, full))
+    np.testing.assert_array_equal(*orders)

@@ -20,9 +20,10 @@ from roughmaw.panels.depth.evening import Depths
 from roughmaw.panels.evaluation.nested import cross_validate, held_out_masks
 from roughmaw.panels.evaluation.study import study_panel
 from roughmaw.panels.predict import predict_samples
+from roughmaw.panels.report.section import headline
 from roughmaw.panels.saved_model import SavedPanel
-from roughmaw.panels.section import headline
 from roughmaw.panels.select import select_panel
+from roughmaw.panels.transfer.calls import NO_VALUES
 from roughmaw.validation.intervals import wilson_interval
 from roughmaw.validation.svm import linear_svm
 
@@ -44,7 +45,7 @@ def test_select_then_predict(roughmaw, frame, save, tmp_path, three_folds):
     folder.mkdir()
     (folder / "mine.txt").write_text("keep")
     said = roughmaw("select", table, "--labels", "tissue", "-o", folder).output
-    assert "100.0% of held-out samples" in said
+    assert "of 'tissue' apart in held-out samples with an AUC of 100.0%" in said
     assert "fewer samples than the 10 folds, whose rates are rough: 'normal', 'tumour'" in said
     assert (folder / "mine.txt").read_text() == "keep"
 
@@ -59,7 +60,7 @@ def test_select_then_predict(roughmaw, frame, save, tmp_path, three_folds):
     assert "Read 12 samples and 4 genes" in page
 
     new = save(frame.rename(columns=hostile).iloc[:, :0:-1].assign(EXTRA=1.5).T, "new.csv")
-    assert "shifted" not in roughmaw("predict", folder, new, "-o", tmp_path / "p.tsv").output
+    assert "Unlike" not in roughmaw("predict", folder, new, "-o", tmp_path / "p.tsv").output
     assert read_tsv(tmp_path / "p.tsv")["predicted"].tolist() == frame["tissue"].tolist()
 
 
@@ -98,7 +99,7 @@ def test_a_full_disk_leaves_the_earlier_panel_whole(
 
     (tmp_path / "out").mkdir()
     save(FIRST_MODEL.read_bytes(), "out/model.zip")
-    monkeypatch.setattr("roughmaw.panels.section.panel_section", full)
+    monkeypatch.setattr("roughmaw.panels.report.section.panel_section", full)
     with pytest.raises(InputError, match="Free some space"):
         select_panel(save(frame), "tissue", tmp_path / "out", max_genes=1)
     assert contents(tmp_path / "out") == {"model.zip": FIRST_MODEL.read_bytes()}
@@ -110,7 +111,9 @@ def test_each_fold_is_predicted_as_by_a_panel_that_never_saw_it(three_folds):
     nested = cross_validate(Depths(values), codes, None, 3)
     for test in held_out_masks(codes, 0):
         panel = PanelClassifier(3).fit(values[~test], codes[~test]).panel_
-        assert nested.scores[0, test] == pytest.approx(panel.scores(values[test][:, panel.genes]))
+        assert nested.whole.scores[0, test] == pytest.approx(
+            panel.scores(values[test][:, panel.genes])
+        )
 
 
 def test_the_svm_is_scikit_learns():
@@ -147,25 +150,23 @@ def test_the_first_releases_model_still_opens(save):
 
 def test_a_lone_sample_with_no_values_keeps_its_row(save):
     (row,) = predict_samples(FIRST_MODEL, save("id,DOWN,UP\nblank,NA,NA\n")).to_numpy().tolist()
-    assert row == pytest.approx(["blank", "Unassigned", np.nan, np.nan, np.nan, 2, 0], nan_ok=True)
+    assert row == pytest.approx(
+        ["blank", "Unassigned", np.nan, np.nan, np.nan, 2, 0, NO_VALUES], nan_ok=True
+    )
 
 
-def test_a_missing_panel_gene_is_named(frame, save, notes, monkeypatch):
+def test_a_table_without_half_of_the_panel_is_refused(frame, save):
     with pytest.raises(InputError, match="lacks 1 of the panel's 2 genes: 'DOWN'"):
         predict_samples(FIRST_MODEL, save(frame[["UP", "N1"]]))
     with pytest.raises(InputError, match="none of the model's genes"):
         predict_samples(FIRST_MODEL, save(frame[["N1", "N2"]]))
-    monkeypatch.setattr("roughmaw.panels.predict._MOST_ABSENT", 0.5)
-    predictions = predict_samples(FIRST_MODEL, save(frame[["UP", "N1"]]))
+
+
+@pytest.mark.parametrize("form", [np.exp2, lambda logs: 100 * 2**logs, lambda logs: logs - 7])
+def test_the_first_releases_model_is_never_sure_on_another_scale(form, frame, save):
+    predictions = predict_samples(FIRST_MODEL, save(form(frame[["UP", "DOWN"]])))
     assert predictions["predicted"].tolist() == frame["tissue"].tolist()
-    assert "lacks 1 of the panel's 2 genes: 'DOWN'" in notes.text
-
-
-def test_other_preprocessing_is_reported(frame, save, notes):
-    predictions = predict_samples(FIRST_MODEL, save(100 * 2 ** frame[["UP", "DOWN"]]))
-    assert "0% of their panel values lie below the training range and 100% above" in notes.text
-    assert predictions.notna().all(axis=None)
-    assert predictions["genes_out_of_range"].eq(2).all()
+    assert predictions["probability"].max() < 0.9
 
 
 def test_damage_to_any_byte_of_a_model_is_caught_or_harmless(save):
@@ -198,6 +199,7 @@ def test_the_workflow_runs_a_panel_without_the_papers(frame, save, tmp_path):
     save(frame.drop(columns="tissue").T, "my table.csv")
     save(frame[["tissue"]].assign(sex=list("FFM") * 4), "about.csv")
     entry = {"table": "my table.csv", "labels": "about.csv:tissue", "predict": "my table.csv"}
+    entry |= {"validate": {"table": "my table.csv"}, "genes": save("UP\nDOWN\n", "list.txt").name}
     save(json.dumps({"papers": [], "panels": {"liver": entry}}), "config.yaml")
     command = [
         sys.executable,
@@ -213,4 +215,6 @@ def test_the_workflow_runs_a_panel_without_the_papers(frame, save, tmp_path):
     assert finished.returncode == 0, finished.stderr
     predictions = read_tsv(tmp_path / "results/panels/liver/predictions.tsv")
     assert predictions["predicted"].tolist() == frame["tissue"].tolist()
-    assert "Gene panel: liver" in (tmp_path / "results/report.html").read_text(encoding="utf-8")
+    page = (tmp_path / "results/report.html").read_text(encoding="utf-8")
+    assert "Gene panel: liver" in page
+    assert "Panel validation: liver" in page

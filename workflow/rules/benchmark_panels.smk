@@ -54,6 +54,6 @@ rule benchmark_panel_speed:
         runtime=grows(15, 0),
     params:
         dataset=MICROARRAYS[-1],
-        code=code("benchmark_panel_speed.py", package=["*/panel*.py"]),
+        code=code("benchmark_panel_speed.py", package=["panels/**/*.py"]),
     script:
         "../scripts/benchmark_panel_speed.py"

@@ -24,6 +24,8 @@ NAMES = {
 def names_for(rule):
     if rule.name == "panel_predict":
         return PREDICTED
+    if rule.name.startswith("panel_validat"):
+        return VALIDATED
     return next((NAMES[name] for name in rule.wildcard_names if name in NAMES), None)
 
 

@@ -8,10 +8,25 @@ PANEL_LABELS = {name: label_files(entry["labels"]) for name, entry in PANELS.ite
 PREDICTED = {
     name: users_files(entry["predict"]) for name, entry in PANELS.items() if entry.get("predict")
 }
-PANEL_SECTIONS = expand("results/panels/{panel}/section.json", panel=PANELS)
+GENE_LISTS = {name: users_files(entry.get("genes")) for name, entry in PANELS.items()}
+VALIDATED = {
+    name: {"labels": entry["labels"], "ct": False, **entry["validate"]}
+    for name, entry in PANELS.items()
+    if entry.get("validate")
+}
+VALIDATION_FILES = {
+    name: [*users_files(cohort["table"]), *label_files(cohort["labels"])]
+    for name, cohort in VALIDATED.items()
+}
+PANEL_SECTIONS = [
+    f"results/panels/{name}/{file}"
+    for name in PANELS
+    for file in ["section.json", *["validation.json"] * (name in VALIDATED)]
+]
 PANEL_OUTPUTS = [
     *expand("results/panels/{panel}/{page}", panel=PANELS, page=PAGE),
     *expand("results/panels/{panel}/predictions.tsv", panel=PREDICTED),
+    *expand("results/panels/{panel}/validation.html", panel=VALIDATED),
 ]
 
 
@@ -35,6 +50,7 @@ rule panel_select:
     input:
         table=lambda wildcards: PANELS[wildcards.panel]["table"],
         labels=by_name(PANEL_LABELS),
+        genes=by_name(GENE_LISTS),
     output:
         panel_files(*TABLES),
         model=f"results/panels/{{panel}}/{MODEL_FILE}",
@@ -51,9 +67,11 @@ rule panel_select:
         runtime=grows(10, 0.1),
     params:
         entry=lambda wildcards: {
-            key: value for key, value in PANELS[wildcards.panel].items() if key != "predict"
+            key: value
+            for key, value in PANELS[wildcards.panel].items()
+            if key not in ("predict", "ct", "validate")
         },
-        content=content_of(by_name(PANEL_TABLES), by_name(PANEL_LABELS)),
+        content=content_of(by_name(PANEL_TABLES), by_name(PANEL_LABELS), by_name(GENE_LISTS)),
         code=code("panel_select.py"),
     script:
         "../scripts/panel_select.py"
@@ -98,7 +116,53 @@ rule panel_predict:
         mem_mb=grows(1000, 8),
         runtime=grows(5, 0.01),
     params:
+        ct=lambda wildcards: PANELS[wildcards.panel].get("ct", False),
         content=content_of(by_name(PREDICTED)),
         code=code("panel_predict.py"),
     script:
         "../scripts/panel_predict.py"
+
+
+rule panel_validate:
+    input:
+        model=rules.panel_select.output.model,
+        cohort=by_name(VALIDATION_FILES),
+    output:
+        panel_files("validation.tsv"),
+    log:
+        "results/logs/panel_validate/{panel}.log",
+    wildcard_constraints:
+        panel=one_of(VALIDATED),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=grows(1000, 8),
+        runtime=grows(5, 0.01),
+    params:
+        cohort=by_name(VALIDATED),
+        content=content_of(by_name(VALIDATION_FILES)),
+        code=code("panel_validate.py"),
+    script:
+        "../scripts/panel_validate.py"
+
+
+rule panel_validation_report:
+    input:
+        rules.panel_validate.output,
+    output:
+        rates=panel_files("validation.rates.tsv")[0],
+        page="results/panels/{panel}/validation.html",
+        section="results/panels/{panel}/validation.json",
+    log:
+        "results/logs/panel_validation_report/{panel}.log",
+    wildcard_constraints:
+        panel=one_of(VALIDATED),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=grows(1000, 10),
+        runtime=grows(5, 0),
+    params:
+        code=code("panel_validation_report.py", package=["report/templates/*"]),
+    script:
+        "../scripts/panel_validation_report.py"

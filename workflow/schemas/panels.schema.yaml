@@ -14,3 +14,13 @@ additionalProperties:
     drop: {type: array, items: {type: string, minLength: 1}}
     max_genes: {type: integer, minimum: 1, maximum: 500}
     predict: {type: [string, "null"]}
+    ct: {type: boolean}
+    genes: {type: [string, "null"]}
+    validate:
+      type: [object, "null"]
+      additionalProperties: false
+      required: [table]
+      properties:
+        table: {type: string, minLength: 1}
+        labels: {type: string, minLength: 1}
+        ct: {type: boolean}

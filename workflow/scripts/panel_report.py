@@ -3,7 +3,7 @@ from pathlib import Path
 from roughmaw.errors import logged_to
 from roughmaw.io.files import Drafts
 from roughmaw.panels.evaluation.study import PanelStudy
-from roughmaw.panels.section import write_report
+from roughmaw.panels.report.section import write_report
 
 with logged_to(snakemake.log[0]), Drafts() as drafts:
     study = PanelStudy.load(snakemake.input.study, snakemake.input.model)

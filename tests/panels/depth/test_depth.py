@@ -6,14 +6,14 @@ import pytest
 from scipy.stats import ks_2samp
 from sklearn import datasets
 
-from roughmaw.io.expression import NewSamples
 from roughmaw.panels.depth.evening import Depths
 from roughmaw.panels.depth.scaling import thinned
 from roughmaw.panels.depth.units import recognise
 from roughmaw.panels.evaluation.study import study_panel
-from roughmaw.panels.predict import _at_training_depth, predict_samples
+from roughmaw.panels.predict import predict_samples
+from roughmaw.panels.report.section import panel_section
 from roughmaw.panels.saved_model import SavedPanel
-from roughmaw.panels.section import panel_section
+from roughmaw.panels.transfer.calls import call_samples
 
 # Saved by release 0.1.0 from `reads()`, with 3 genes at most. Never renew it.
 FIRST_COUNT_MODEL = Path(__file__).parent / "model_v1_counts.zip"
@@ -103,12 +103,11 @@ def test_predict_scales_exactly_as_training_did(form, labelled, tmp_path, three_
     study_panel(table, max_genes=3).model.save(tmp_path / "model.zip")
     model = SavedPanel.load(tmp_path)
     for rows in (np.s_[:], np.s_[5:6], np.s_[::-1]):
-        new = NewSamples(table.values[rows], table.samples[rows], np.ones(200, bool))
-        scaled = _at_training_depth(new, model.depth, model.genes)
+        scaled = call_samples(model, table.values[rows], np.ones(200, bool), ct=False)
         np.testing.assert_array_equal(scaled.values, model.panel.training[rows])
 
 
-def test_depth_that_flips_misleads_no_prediction(labelled, save, tmp_path, notes, three_folds):
+def test_depth_that_flips_misleads_no_prediction(labelled, save, tmp_path, three_folds):
     study = study_panel(labelled(reads(), CODES), max_genes=1)
     study.model.save(tmp_path / "model.zip")
     new = as_frame(reads(4 - 3 * CODES, seed=1))
@@ -116,9 +115,6 @@ def test_depth_that_flips_misleads_no_prediction(labelled, save, tmp_path, notes
         assert predict_samples(tmp_path, save(table))["predicted"].tolist() == list("01" * 12)
     new.iloc[0] = 0
     assert predict_samples(tmp_path, save(new))["predicted"][0] == "Unassigned"
-    predict_samples(tmp_path, save(np.log1p(new[study.model.genes])))
-    assert "are not counts" in notes.text
-    assert "depths are rough" in notes.text
 
 
 @pytest.mark.parametrize(

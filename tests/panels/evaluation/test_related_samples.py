@@ -6,7 +6,7 @@ from roughmaw.errors import InputError
 from roughmaw.panels.evaluation.confounders import confounders
 from roughmaw.panels.evaluation.replicates import joined, replicate_sets
 from roughmaw.panels.evaluation.study import study_panel
-from roughmaw.panels.section import headline, panel_section
+from roughmaw.panels.report.section import headline, panel_section
 from roughmaw.validation.groups import shuffled
 
 

@@ -10,10 +10,11 @@ from threadpoolctl import threadpool_limits
 from roughmaw.benchmarks.panel_peers import HAS_FRFS, PEERS
 from roughmaw.errors import logger
 from roughmaw.io.table import Table
+from roughmaw.panels.depth.evening import Evened
 from roughmaw.panels.evaluation.nested import REPEATS, held_out_masks
 from roughmaw.panels.genes.searches import DEFAULT_SEARCH, SEARCHES
 from roughmaw.panels.learner import Learner
-from roughmaw.panels.model import Panel
+from roughmaw.panels.model import FuzzyRoughPanel
 from roughmaw.validation.svm import linear_svm
 
 _METHOD = ["protocol", "selector", "classifier"]
@@ -64,7 +65,7 @@ def _predictions(
     """Each peer gets both the panel's classifier and an SVM, so that neither holds it back."""
     classes, codes = np.unique(codes, return_inverse=True)
     panels = {
-        f"panel ({search})": Learner(training, len(classes), search=search).fit(codes)
+        f"panel ({search})": Learner(Evened(training), len(classes), search=search).fit(codes)
         for search in SEARCHES
     }
     varying = np.flatnonzero(np.ptp(training, axis=0))
@@ -72,7 +73,7 @@ def _predictions(
     peers = {name: varying[select(standardised, codes, size)] for name, select in PEERS.items()}
 
     for name, genes in peers.items():
-        panels[name] = Panel.fit(genes, training[:, genes], codes, len(classes))
+        panels[name] = FuzzyRoughPanel.fit(genes, training[:, genes], codes, len(classes))
     for name, panel in panels.items():
         yield name, "owa", len(panel.genes), panel.scores(unseen[:, panel.genes]).argmax(axis=1)
     both = np.vstack([training, unseen])

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from roughmaw.commands.options import output_option, threads_option
+from roughmaw.commands.options import input_file, output_option, threads_option
 
 
 @click.command()
@@ -26,6 +26,11 @@ from roughmaw.commands.options import output_option, threads_option
     help="Take a column such as age for a feature, which by default is left out. Repeatable.",
 )
 @click.option("--drop", multiple=True, metavar="NAME", help="Leave a feature out. Repeatable.")
+@click.option(
+    "--genes",
+    type=input_file,
+    help="Choose only among the genes in this file, such as those that a later platform measures.",
+)
 @click.option(
     "--max-genes",
     type=click.IntRange(1, 500),

@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from threadpoolctl import ThreadpoolController
 
 from roughmaw.classifiers.base import number_classes
+from roughmaw.panels.depth.evening import Evened
 from roughmaw.panels.evaluation.replicates import joined, replicate_sets
 from roughmaw.panels.genes.searches import DEFAULT_SEARCH, SEARCHES
 from roughmaw.panels.learner import MAX_GENES, Learner
@@ -19,7 +20,7 @@ from roughmaw.selection.stratify import weka_folds
 from roughmaw.validation.groups import group_folds
 
 _CALIBRATION_FOLDS = 3
-_ENOUGH_TO_CALIBRATE = 100  # held-out samples, for one parameter
+_ENOUGH_TO_CALIBRATE = 100  # held-out samples
 _INPUT: dict[str, Any] = {"dtype": [np.float64, np.float32], "ensure_all_finite": "allow-nan"}
 _THREAD_POOLS = ThreadpoolController()
 
@@ -39,8 +40,8 @@ class PanelClassifier(ClassifierMixin, SelectorMixin, BaseEstimator):
         fitness.
     search : {"greedy", "genetic", "swarm", "ant_colony"}
     calibrate : bool
-        False makes `fit` two to three times as quick and leaves `predict` as it is, but the
-        probabilities then only rank the classes.
+        False makes `fit` two to three times as quick, but the probabilities then only rank the
+        classes, and take no account of how common each is.
     random_state : int, RandomState or None
 
     Attributes
@@ -81,7 +82,9 @@ class PanelClassifier(ClassifierMixin, SelectorMixin, BaseEstimator):
         seed = self.random_state
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31)
-        learner = Learner(values, len(self.classes_), self.max_genes, self.search, int(seed))
+        learner = Learner(
+            Evened(values), len(self.classes_), self.max_genes, self.search, int(seed)
+        )
         with _THREAD_POOLS.limit(limits=1):  # the matrices are too small to share out
             self.panel_ = learner.fit(codes)
             if self.calibrate:
@@ -101,10 +104,10 @@ class PanelClassifier(ClassifierMixin, SelectorMixin, BaseEstimator):
         return self.classes_[best]
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        """Class probabilities, calibrated on training samples that inner panels had not seen."""
+        """Risks at the training mix of classes, calibrated on samples held out of inner panels."""
         check_is_fitted(self)
         values = validate_data(self, X, reset=False, **_INPUT)
-        return self.panel_.probabilities(values[:, self.genes_])
+        return self.panel_.calibration.risks(self.panel_.evidence(values[:, self.genes_]))
 
     def _get_support_mask(self) -> np.ndarray:
         check_is_fitted(self)

@@ -2,7 +2,7 @@
 
 MODEL_FILE = "model.zip"
 PAGE = "report.html"
-FIGURES = ("heat_map.svg", "panel_sizes.svg")
+FIGURES = ("heat_map.svg", "panel_sizes.svg", "roc.svg", "genes.svg", "samples.svg")
 TABLES = (
     "panel.tsv", "performance.tsv", "class_rates.tsv", "confusion.tsv", "panel_sizes.tsv",
     "held_out.tsv",

@@ -1,18 +1,19 @@
-"""A fitted panel: its genes, and a fuzzy-rough classifier on them."""
+"""A fitted panel: its genes, and a classifier on them."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 from scipy.spatial.distance import cdist
-from scipy.special import log_softmax, softmax
 
 from roughmaw.classifiers.fuzzy_rough import owa_scores
 from roughmaw.compute.threads import spans
+from roughmaw.panels.calibration import Calibration
 from roughmaw.panels.genes.fitness import draw_anchors
-from roughmaw.panels.genes.ranks import positions
+from roughmaw.panels.genes.ranks import positions, quantiles
+from roughmaw.panels.genes.stepwise import class_means, shrunk_correlation, within_spread
 
 _NEIGHBOURS = (10, 5, 3)  # ties go to the first, which noise sways least
 _MANY_NEIGHBOURS = (30, 100, 300)  # for large classes that overlap
@@ -21,27 +22,27 @@ _QUERIES_AT_ONCE = 512
 
 
 @dataclass(frozen=True, eq=False)
-class Panel:
-    """OWA fuzzy-rough nearest neighbours on the decorrelated `positions` of a few genes."""
-
+class Panel(ABC):
     genes: np.ndarray  # columns of the training table, each adding most to those before it
     training: np.ndarray  # samples × `genes`
     codes: np.ndarray  # each training sample's class, from 0
-    class_count: int  # a training fold may lack some of them
-    whitening: np.ndarray
-    neighbours: int
-    confidence: float = 1.0  # the softmax's inverse temperature; see `calibrated`
+    calibration: Calibration
 
     @classmethod
+    @abstractmethod
     def fit(
         cls, genes: np.ndarray, training: np.ndarray, codes: np.ndarray, class_count: int
     ) -> Self:
         """Learn to classify by `genes`; `training` holds only their columns."""
-        compact = without_gaps(codes)
-        points = positions(training, training)
-        whitening = _whitening(points, compact)
-        neighbours = _best_neighbours(points @ whitening, compact)
-        return cls(genes, training, codes, class_count, whitening, neighbours)
+
+    @abstractmethod
+    def _known_scores(self, values: np.ndarray) -> np.ndarray:
+        """The scores of those classes that have training samples."""
+
+    @property
+    def class_count(self) -> int:
+        """A training fold may lack some of the classes."""
+        return len(self.calibration.shares)
 
     def first(self, size: int) -> Self:
         """The panel of the first `size` genes."""
@@ -50,44 +51,81 @@ class Panel:
         return self.fit(self.genes[:size], self.training[:, :size], self.codes, self.class_count)
 
     def scores(self, values: np.ndarray) -> np.ndarray:
-        """Each class's mean of lower and upper approximation, for values of the panel's genes."""
+        """Samples × classes, for values of the panel's genes. The likeliest class scores most."""
         if len(self.genes) == 0:  # nothing varied, or there was one class
-            shares = np.bincount(self.codes, minlength=self.class_count) / len(self.codes)
-            return np.tile(shares, (len(values), 1))
-        queries = positions(values, self.training) @ self.whitening
-        known, compact = np.unique(self.codes, return_inverse=True)
-        found = np.vstack(
+            return np.tile(self._shares, (len(values), 1))
+        found = self._known_scores(values)
+        below_all = np.nextafter(found.min(axis=1, keepdims=True), -np.inf)
+        scores = np.tile(below_all, self.class_count)
+        scores[:, np.unique(self.codes)] = found
+        return scores
+
+    def evidence(self, values: np.ndarray) -> np.ndarray:
+        return self.calibration.evidence(self.scores(values))
+
+    def calibrated(self, held_out: np.ndarray, codes: np.ndarray) -> Self:
+        """`held_out` has the scores of samples in `codes`, from panels chosen without them."""
+        return replace(self, calibration=Calibration.fit(held_out, codes, self._shares))
+
+    @property
+    def _shares(self) -> np.ndarray:
+        return np.bincount(self.codes, minlength=self.class_count) / len(self.codes)
+
+
+@dataclass(frozen=True, eq=False)
+class FuzzyRoughPanel(Panel):
+    """OWA fuzzy-rough nearest neighbours on the decorrelated `positions` of a few genes."""
+
+    whitening: np.ndarray
+    neighbours: int
+
+    @classmethod
+    def fit(
+        cls, genes: np.ndarray, training: np.ndarray, codes: np.ndarray, class_count: int
+    ) -> Self:
+        compact = without_gaps(codes)
+        points = positions(training, training)
+        whitening = _whitening(points, compact)
+        neighbours = _best_neighbours(points @ whitening, compact)
+        return cls(genes, training, codes, Calibration.plain(class_count), whitening, neighbours)
+
+    def _known_scores(self, values: np.ndarray) -> np.ndarray:
+        queries, codes = positions(values, self.training) @ self.whitening, without_gaps(self.codes)
+        return np.vstack(
             [
-                owa_scores(_similarity(queries[start:stop], self._points), compact, self.neighbours)
+                owa_scores(_similarity(queries[start:stop], self._points), codes, self.neighbours)
                 for start, stop in spans(0, len(queries), _QUERIES_AT_ONCE)
             ]
         )
-        below_all = np.nextafter(found.min(axis=1, keepdims=True), -np.inf)
-        scores = np.tile(below_all, self.class_count)
-        scores[:, known] = found
-        return scores
-
-    def probabilities(self, values: np.ndarray) -> np.ndarray:
-        return softmax(self.confidence * self.scores(values), axis=1)
-
-    def calibrated(self, held_out: np.ndarray, codes: np.ndarray) -> Self:
-        """Fit `confidence` to the scores of samples in `codes` from panels chosen without them.
-
-        `held_out` is samples × classes, or a stack of such. Scores from this panel itself would
-        look sure even of noise. As in Platt's scaling, n samples vouch for at most (n + 1)/(n + 2).
-        """
-        doubt = 1 / (len(self.codes) + 2)
-        own = codes[:, None] == np.arange(self.class_count)
-        targets = np.where(own, 1 - doubt, doubt / max(self.class_count - 1, 1))
-        best = minimize_scalar(
-            lambda log: -np.sum(targets * log_softmax(np.exp(log) * held_out, axis=-1)),
-            bounds=(np.log(0.1), np.log(1000)),
-        )
-        return replace(self, confidence=float(np.exp(best.x)))
 
     @cached_property
     def _points(self) -> np.ndarray:
         return positions(self.training, self.training) @ self.whitening
+
+
+@dataclass(frozen=True, eq=False)
+class LinearPanel(Panel):
+    """A shrunken linear discriminant on quantiles, for sparse tables.
+
+    A rare taxon can mark a class by being there at all. Among neighbours it is outvoted by the
+    common ones; here each adds its own evidence.
+    """
+
+    @classmethod
+    def fit(
+        cls, genes: np.ndarray, training: np.ndarray, codes: np.ndarray, class_count: int
+    ) -> Self:
+        return cls(genes, training, codes, Calibration.plain(class_count))
+
+    def _known_scores(self, values: np.ndarray) -> np.ndarray:
+        points, codes = quantiles(self.training, self.training), without_gaps(self.codes)
+        means, spread = class_means(points, codes), within_spread(points, codes)
+        middle = means.mean(axis=0)
+        centres = (means - middle) / spread
+        weights = np.linalg.solve(shrunk_correlation((points - means[codes]) / spread), centres.T)
+        heights = np.sum(centres.T * weights, axis=0)
+        scores = (quantiles(values, self.training) - middle) / spread @ weights - heights / 2
+        return scores / (heights.mean() or 1)  # so that the scores of different folds compare
 
 
 def without_gaps(codes: np.ndarray) -> np.ndarray:
@@ -106,8 +144,7 @@ def _whitening(points: np.ndarray, codes: np.ndarray) -> np.ndarray:
     root is the whitening that keeps each axis closest to one gene.
     """
     samples, genes = points.shape
-    means = np.array([points[codes == code].mean(axis=0) for code in range(codes.max() + 1)])
-    residuals = points - means[codes]
+    residuals = points - class_means(points, codes)[codes]
     variances, axes = np.linalg.eigh(residuals.T @ residuals)
     if variances.sum() < 1e-9:
         return np.eye(genes)

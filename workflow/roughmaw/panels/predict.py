@@ -1,6 +1,7 @@
 """Applying a saved panel to new samples."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -8,99 +9,138 @@ from threadpoolctl import threadpool_limits
 
 from roughmaw.errors import InputError, logger
 from roughmaw.io.expression import NewSamples, read_new_samples
-from roughmaw.io.files import PathLike
-from roughmaw.io.grid import listing
+from roughmaw.io.files import Drafts, PathLike
+from roughmaw.io.grid import fold, listing
+from roughmaw.io.label_argument import split_labels
 from roughmaw.io.outputs import begins_like, check_output
 from roughmaw.io.tsv import write_tsv
-from roughmaw.panels.depth.training import TrainingDepth
-from roughmaw.panels.depth.units import may_be_logged
+from roughmaw.panels.evaluation.rates import UNASSIGNED
 from roughmaw.panels.files import MODEL_FILE
+from roughmaw.panels.model import LinearPanel
 from roughmaw.panels.saved_model import SavedPanel
+from roughmaw.panels.transfer.calls import SUREST_TRANSFERRED, TRANSFERRED, call_samples
 
-_MOST_ABSENT = 0.2
+_SAME_COMMUNITY = 0.25  # of the training reads are of taxa that a table of the same kind lists
 _NUMBERED = re.compile(r".* \(\d+\)")
 
 
-def write_predictions(model: PathLike, table: PathLike, output: PathLike) -> pd.DataFrame:
-    check_output(
-        output,
-        begins_like(rb"sample\tpredicted\tprobability\t"),
-        [table, model, f"{model}/{MODEL_FILE}"],
-    )
-    predictions = predict_samples(model, table)
-    write_tsv(predictions, output, "%.4f")
+def write_predictions(
+    model: PathLike,
+    table: PathLike,
+    output: PathLike,
+    labels: PathLike | None = None,
+    ct: bool = False,
+) -> pd.DataFrame:
+    """Do what `roughmaw predict` does. With `labels`, a validation goes beside `output`."""
+    inputs = [table, model, f"{model}/{MODEL_FILE}", split_labels(labels)[0] if labels else None]
+    check_output(output, begins_like(rb"sample\tpredicted\tprobability\t"), inputs)
+    page, performance = (f"{Path(output).with_suffix('')}{end}" for end in (".html", ".rates.tsv"))
+    if labels:
+        is_page = begins_like(rb"<!(?i:doctype) html>.*?<title>Panel validation</title>")
+        check_output(page, is_page, inputs)
+        check_output(performance, begins_like(rb"method\t[^\n]*balanced_low"), inputs)
+        if Path(page) == Path(output):
+            raise InputError(f"{output} is the name of the report; end the table's in .tsv")
+    predictions = predict_samples(model, table, labels, ct)
+    with Drafts() as drafts:
+        write_tsv(predictions, drafts.of(output), "%.4f")
+        if labels:
+            from roughmaw.panels.report.validation import write_validation
+
+            write_validation(predictions, Path(table).name, drafts.of(page), drafts.of(performance))
+    if labels:
+        logger.info("Open %s", page)
     return predictions
 
 
-def predict_samples(model: PathLike, table: PathLike) -> pd.DataFrame:
-    """One row for each sample of `table`. A row depends on no other sample."""
-    saved = SavedPanel.load(model)
-    new = read_new_samples(table, saved.depth.genes if saved.depth else saved.genes)
-    if saved.depth:
-        new = _at_training_depth(new, saved.depth, saved.genes)
-    _check_genes(saved.genes, new.found, table)
+def predict_samples(
+    model: PathLike, table: PathLike, labels: PathLike | None = None, ct: bool = False
+) -> pd.DataFrame:
+    """One row for each sample of `table`, on whatever scale. `ct` says that it has Ct values.
 
+    `labels` adds each sample's true `class`, and has no part in the calls.
+    """
+    saved = SavedPanel.load(model)
+    new = _with_unlisted_taxa(read_new_samples(table, saved.needed, labels), saved)
+    found = new.found[saved.columns[: len(saved.genes)]]
+    _check_genes(saved.genes, found, table)
     with threadpool_limits(1):
-        probabilities = saved.panel.probabilities(new.values)
-    missing = np.isnan(new.values)
-    blank = missing.all(axis=1)
-    probabilities[blank] = np.nan
-    if blank.any():
-        logger.warning("No panel gene has a value in %s", listing(np.array(new.samples)[blank]))
-    if gaps := missing[~blank][:, new.found].sum():
-        logger.info("Missing values: %d; each takes its gene's middle training value", gaps)
-    best = np.array(saved.classes)[probabilities.argmax(axis=1)]
+        evidence, risks, notes, values = call_samples(saved, new.values, new.found, ct)
+    _explain(notes, np.array(new.samples))
+
+    best, training = evidence.argmax(axis=1), saved.panel.training
+    missing, called = np.isnan(values), ~np.isnan(risks[:, 0])
+    if gaps := missing[called][:, found].sum():
+        logger.info("Missing values: %d; each takes its gene's middle value", gaps)
+    is_outside = (values < np.nanmin(training, axis=0)) | (values > np.nanmax(training, axis=0))
     return pd.DataFrame(
         {
             "sample": new.samples,
-            "predicted": np.where(blank, "Unassigned", best),
-            "probability": probabilities.max(axis=1),
-            **{f"p({name})": p for name, p in zip(saved.classes, probabilities.T, strict=True)},
+            "predicted": np.where(called, np.array(saved.classes)[best], UNASSIGNED),
+            "probability": risks[np.arange(len(best)), best],
+            **{f"p({name})": risk for name, risk in zip(saved.classes, risks.T, strict=True)},
             "genes_missing": missing.sum(axis=1),
-            "genes_out_of_range": _out_of_range(new.values, saved.panel.training).sum(axis=1),
+            "genes_out_of_range": is_outside.sum(axis=1),
+            "note": notes,
+            **({} if new.labels is None else {"class": _as_trained(new.labels, saved.classes)}),
         }
     )
 
 
-def _at_training_depth(new: NewSamples, depth: TrainingDepth, genes: list[str]) -> NewSamples:
-    """The panel's genes, scaled so that the genes in both tables are as deep as in training."""
-    units = depth.scaling.units
-    if units.are_raw and (may_be_logged(new.values) or np.any(new.values < 0)):
-        logger.warning("The model learned from raw counts, but these values are not counts")
-    if new.found.mean() < 0.5:
-        logger.warning(
-            "Only %d of the training table's %d genes are here, so depths are rough estimates",
-            new.found.sum(),
-            len(new.found),
-        )
-    panel = pd.Index(depth.genes).get_indexer(genes)
-    return NewSamples(depth.applied(new.values, new.found, panel), new.samples, new.found[panel])
+def _with_unlisted_taxa(new: NewSamples, saved: SavedPanel) -> NewSamples:
+    """A table of taxa lists only those that were seen, so the others have no reads."""
+    if not isinstance(saved.panel, LinearPanel) or not saved.depth:
+        return new
+    profile, unlisted = saved.depth.profile, saved.columns[~new.found[saved.columns]]
+    if len(unlisted) and profile[new.found].sum() >= _SAME_COMMUNITY * profile.sum():
+        names = listing(saved.needed[taxon] for taxon in unlisted)
+        logger.warning("Panel taxa that the table does not list count as absent: %s", names)
+        new.values[:, unlisted], new.found[unlisted] = min(np.nanmin(new.values), 0), True
+    return new
 
 
 def _check_genes(genes: list[str], found: np.ndarray, table: PathLike) -> None:
     absent = [gene for gene, present in zip(genes, found, strict=True) if not present]
     lack = f"{len(absent)} of the panel's {len(genes)} genes: {listing(absent, 50)}"
-    if len(absent) > _MOST_ABSENT * len(genes):
-        raise InputError(f"{table}: too few genes to predict from; it lacks {lack}")
+    if 2 * len(absent) >= len(genes):
+        raise InputError(
+            f"{table}: too few genes to predict from; it lacks {lack}. `roughmaw select --genes` "
+            "keeps a panel to the genes that a platform measures"
+        )
     if absent:
-        logger.warning("The table lacks %s. Each takes its middle training value", lack)
+        logger.warning("The table lacks %s", lack)
     if numbered := list(filter(_NUMBERED.fullmatch, genes)):
         logger.info("Genes that share a name are matched in their order: %s", listing(numbered))
 
 
-def _out_of_range(values: np.ndarray, training: np.ndarray) -> np.ndarray:
-    """Which values lie beyond all training values. Says so if that is too common for chance."""
-    below, above = values < np.nanmin(training, axis=0), values > np.nanmax(training, axis=0)
-    present = max(np.sum(~np.isnan(values)), 1)
-    # A like sample is the lowest of n + 1, or the highest, once in n + 1 times.
-    expected = 1 / (len(training) + 1)
-    allowed = 2 * expected + 0.02 + 3 * np.sqrt(expected / present)
-    if max(below.sum(), above.sum()) / present > allowed:
-        logger.warning(
-            "The new samples are shifted: %.0f%% of their panel values lie below the training "
-            "range and %.0f%% above it, where %.1f%% each is expected. Were they preprocessed in "
-            "the same way? The predictions may be less accurate than their probabilities say",
-            *(100 * side.sum() / present for side in (below, above)),
-            100 * expected,
+def _explain(notes: np.ndarray, samples: np.ndarray) -> None:
+    for note in dict.fromkeys(filter(None, notes)):
+        which = "all samples" if np.all(notes == note) else listing(samples[notes == note])
+        if note == TRANSFERRED:
+            logger.warning(
+                "Unlike the training samples in scale or batch, so no call is over %s sure: %s",
+                SUREST_TRANSFERRED,
+                which,
+            )
+        else:
+            logger.warning("%s, as %s: %s", UNASSIGNED, note, which)
+
+
+def _as_trained(labels: list[str], classes: list[str]) -> list[str]:
+    """The labels, spelt as the panel's classes are."""
+    spelling = {fold(name): name for name in classes}
+    labels = [spelling.get(fold(label), label) for label in labels]
+    others = sorted(set(labels) - {"", *classes})
+    if set(labels).isdisjoint(classes):
+        raise InputError(
+            f"no label is one of the panel's classes, {listing(classes)}"
+            + f"; they are {listing(others)}" * bool(others)
         )
-    return below | above
+    if unscored := sum(label not in classes for label in labels):
+        logger.warning(
+            "Samples that are called but not scored, as they have no label or one that the panel "
+            "never learned: %d%s",
+            unscored,
+            f" ({listing(others)})" * bool(others),
+        )
+    return labels

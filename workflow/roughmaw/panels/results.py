@@ -5,9 +5,12 @@ from typing import Any
 
 from roughmaw.io.expression import read_labelled_table
 from roughmaw.io.files import Drafts, PathLike
+from roughmaw.io.label_argument import split_labels
 from roughmaw.io.tsv import write_tsv
+from roughmaw.panels.evaluation.rates import with_fine_risks
 from roughmaw.panels.evaluation.study import PanelStudy, study_panel
 from roughmaw.panels.files import MODEL_FILE, TABLES
+from roughmaw.panels.gene_list import listed_genes
 from roughmaw.panels.learner import MAX_GENES
 from roughmaw.panels.notes import noting
 
@@ -17,15 +20,19 @@ def find_panel(
     labels: PathLike,
     max_genes: int = MAX_GENES,
     threads: int | None = None,
+    genes: PathLike | None = None,
     **reading: Any,
 ) -> PanelStudy:
     """`reading` is the options of `read_labelled_table`."""
     with noting() as notes:
-        study = study_panel(read_labelled_table(table, labels, **reading), max_genes, threads)
-    return study._replace(notes=notes)
+        labelled = read_labelled_table(table, labels, **reading)
+        allowed = listed_genes(genes, labelled) if genes else None
+        study = study_panel(labelled, max_genes, threads, allowed)
+    file, column = split_labels(labels)
+    return study._replace(label=column or Path(str(file)).name, notes=notes)
 
 
 def write_results(study: PanelStudy, folder: Path, drafts: Drafts) -> None:
     study.model.save(drafts.of(folder / MODEL_FILE))
     for file in TABLES:
-        write_tsv(getattr(study, Path(file).stem), drafts.of(folder / file))
+        write_tsv(with_fine_risks(getattr(study, Path(file).stem)), drafts.of(folder / file))

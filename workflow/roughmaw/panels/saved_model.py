@@ -10,19 +10,24 @@ import numpy as np
 
 from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike, atomic_path
-from roughmaw.panels.depth.scaling import Scaling
+from roughmaw.panels.calibration import Calibration
+from roughmaw.panels.depth.scaling import TRIMMED, Scaling
 from roughmaw.panels.depth.training import TrainingDepth
 from roughmaw.panels.depth.units import Units
 from roughmaw.panels.files import MODEL_FILE
-from roughmaw.panels.model import Panel
+from roughmaw.panels.model import FuzzyRoughPanel, LinearPanel, Panel
 
 _FORMAT, _VERSION = "roughmaw gene panel", 2
-_ARRAYS = ("training", "codes", "whitening", "depth_profile")
 _UNSCALED = TrainingDepth([], np.empty(0, np.float32), 1, Scaling(Units(0, whole=True)))
-# What format 1 left unsaid.
-_FORMAT_1 = {"profile_mean": 1, "most_reads": None, **_UNSCALED.scaling.units._asdict()}
 # What zipfile, json and NumPy raise for bytes that are not as they were written.
 _DAMAGE = (BadZipFile, EOFError, KeyError, OSError, RuntimeError, TypeError, ValueError, zlib.error)
+
+
+class References(NamedTuple):
+    """Genes that say nothing of the class, and so show a new sample's level."""
+
+    genes: list[str]
+    training: np.ndarray  # samples × `genes`
 
 
 class SavedPanel(NamedTuple):
@@ -30,6 +35,19 @@ class SavedPanel(NamedTuple):
     classes: list[str]
     panel: Panel
     depth: TrainingDepth | None  # if the training table was scaled for depth
+    references: References
+    version: int = _VERSION
+
+    @property
+    def needed(self) -> list[str]:
+        """The genes to read from a new table."""
+        return self.depth.genes if self.depth else self.genes + self.references.genes
+
+    @property
+    def columns(self) -> np.ndarray:
+        """The places in `needed` of the panel's genes, and then of the reference genes."""
+        place_of = {gene: place for place, gene in enumerate(self.needed)}
+        return np.array([place_of[gene] for gene in self.genes + self.references.genes], int)
 
     def save(self, path: PathLike) -> None:
         panel, depth = self.panel, self.depth or _UNSCALED
@@ -38,18 +56,28 @@ class SavedPanel(NamedTuple):
             "version": _VERSION,
             "genes": self.genes,
             "classes": self.classes,
-            "neighbours": panel.neighbours,
-            "confidence": panel.confidence,
+            "neighbours": None,
+            "confidence": panel.calibration.confidence,
+            "offsets": panel.calibration.offsets.tolist(),
+            "shares": panel.calibration.shares.tolist(),
+            "reference_genes": self.references.genes,
             "depth_genes": depth.genes,
             "profile_mean": depth.profile_mean,
             **depth.scaling.units._asdict(),
             "most_reads": depth.scaling.most_reads if depth.scaling.most_reads < np.inf else None,
+            "trimmed": depth.scaling.trimmed,
         }
-        arrays = panel.training, panel.codes, panel.whitening, depth.profile
+        arrays = {
+            "training": np.hstack([panel.training, self.references.training]),
+            "codes": panel.codes,
+            "depth_profile": depth.profile,
+        }
+        if isinstance(panel, FuzzyRoughPanel):
+            facts["neighbours"], arrays["whitening"] = panel.neighbours, panel.whitening
         with atomic_path(path) as draft, ZipFile(draft, "w") as archive:
             # A bare ZipInfo has a fixed date, so the same model has the same bytes.
             archive.writestr(ZipInfo("model.json"), json.dumps(facts, indent=1))
-            for name, array in zip(_ARRAYS, arrays, strict=True):
+            for name, array in arrays.items():
                 with archive.open(ZipInfo(f"{name}.npy"), "w") as member:
                     np.save(member, np.ascontiguousarray(array), allow_pickle=False)
 
@@ -76,38 +104,57 @@ class SavedPanel(NamedTuple):
         facts: dict[str, Any] = dict(json.loads(archive.read("model.json")))
         if facts.pop("format") != _FORMAT:
             raise ValueError("another kind of file")
-        if facts.pop("version") > _VERSION:
+        if facts["version"] > _VERSION:
             raise InputError(f"{file} was saved by a later release; upgrade roughmaw to use it")
-        training, codes, whitening, profile = (
-            np.lib.format.read_array(archive.open(f"{name}.npy")) for name in _ARRAYS
-        )
-        facts = _FORMAT_1 | facts
+
+        def array(name: str) -> np.ndarray:
+            return np.lib.format.read_array(archive.open(f"{name}.npy"))
+
         genes, classes = facts["genes"], facts["classes"]
-        panel = Panel(
-            np.arange(len(genes)),
-            training,
-            codes,
-            len(classes),
-            whitening,
-            facts["neighbours"],
-            facts["confidence"],
+        if facts["version"] == 1:
+            facts |= _unsaid_in_format_1(len(classes))
+        training, reference_values = np.hsplit(array("training"), [len(genes)])
+        offsets, shares = (np.array(facts[name], float) for name in ("offsets", "shares"))
+        calibration = Calibration(facts["confidence"], offsets, shares)
+        parts = np.arange(len(genes)), training, array("codes"), calibration
+        panel: Panel = (
+            LinearPanel(*parts)
+            if facts["neighbours"] is None
+            else FuzzyRoughPanel(*parts, array("whitening"), facts["neighbours"])
         )
         units = Units(*(facts[name] for name in Units._fields))
-        scaling = Scaling(units, facts["most_reads"] or np.inf)
+        scaling = Scaling(units, facts["most_reads"] or np.inf, facts["trimmed"])
+        profile = array("depth_profile")
         depth = TrainingDepth(facts["depth_genes"], profile, facts["profile_mean"], scaling)
-        if not _fit_together(panel, depth):
+        references = References(facts["reference_genes"], reference_values)
+        saved = cls(
+            genes, classes, panel, depth if depth.genes else None, references, facts["version"]
+        )
+        if not _fit_together(saved, depth):
             raise ValueError("its parts do not fit together")
-        return cls(genes, classes, panel, depth if depth.genes else None)
+        return saved
 
 
-def _fit_together(panel: Panel, depth: TrainingDepth) -> bool:
-    genes = len(panel.genes)
+def _unsaid_in_format_1(class_count: int) -> dict[str, Any]:
+    _, offsets, shares = Calibration.plain(class_count)
+    depth = {"profile_mean": 1, "most_reads": None, "trimmed": TRIMMED}
+    units = _UNSCALED.scaling.units._asdict()
+    return {"offsets": offsets, "shares": shares, "reference_genes": [], **depth, **units}
+
+
+def _fit_together(saved: SavedPanel, depth: TrainingDepth) -> bool:
+    panel, genes, samples = saved.panel, len(saved.genes), len(saved.panel.codes)
+    confidence, offsets, shares = panel.calibration
+    if isinstance(panel, FuzzyRoughPanel) and (
+        panel.whitening.shape != (genes, genes) or panel.neighbours < 1
+    ):
+        return False
     return bool(
-        panel.training.shape == (len(panel.codes), genes)
-        and panel.whitening.shape == (genes, genes)
-        and np.array_equal(np.unique(panel.codes), np.arange(panel.class_count))
-        and panel.neighbours >= 1
-        and panel.confidence > 0
+        panel.training.shape == (samples, genes)
+        and saved.references.training.shape == (samples, len(saved.columns) - genes)
+        and np.array_equal(np.unique(panel.codes), np.arange(len(saved.classes)))
+        and offsets.shape == shares.shape == (len(saved.classes),)
+        and confidence > 0
         and depth.profile.shape == (len(depth.genes),)
         and depth.profile_mean > 0
         and depth.scaling.units.log_base >= 0

@@ -10,8 +10,8 @@ from roughmaw.io.outputs import begins_like, check_output
 from roughmaw.panels.evaluation.study import PanelStudy
 from roughmaw.panels.files import MODEL_FILE, PAGE
 from roughmaw.panels.learner import MAX_GENES
+from roughmaw.panels.report.section import headline, write_report
 from roughmaw.panels.results import find_panel, write_results
-from roughmaw.panels.section import headline, write_report
 
 # How each file of a panel's folder begins.
 _STARTS = {
@@ -25,6 +25,9 @@ _STARTS = {
     "held_out.tsv": rb"sample\t[^\n]*correct_percent",
     "heat_map.svg": rb"<\?xml.*Percentile of the gene",
     "panel_sizes.svg": rb"<\?xml.*linear SVM on all genes",
+    "roc.svg": rb"<\?xml.*Predicted risk",
+    "genes.svg": rb"<\?xml.*Each gene by class",
+    "samples.svg": rb"<\?xml.*Principal component",
 }
 
 
@@ -39,12 +42,21 @@ def select_panel(
     name: str | None = None,
     keep: Sequence[str] = (),
     drop: Sequence[str] = (),
+    genes: PathLike | None = None,
 ) -> PanelStudy:
     """Do what `roughmaw select` does."""
     folder, name = Path(output), name or Path(table).name
-    _check_folder(folder, [table, split_labels(labels)[0]])
+    _check_folder(folder, [table, split_labels(labels)[0], genes])
     study = find_panel(
-        table, labels, max_genes, threads, classes=classes, groups=groups, keep=keep, drop=drop
+        table,
+        labels,
+        max_genes,
+        threads,
+        genes,
+        classes=classes,
+        groups=groups,
+        keep=keep,
+        drop=drop,
     )
     with Drafts() as drafts:
         write_results(study, folder, drafts)

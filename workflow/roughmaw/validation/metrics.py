@@ -4,12 +4,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 
-def confusion(truth: ArrayLike, predicted: ArrayLike) -> NDArray[np.int64]:
-    """True classes by predicted classes, both in sorted order."""
-    names, (rows, columns) = np.unique([truth, predicted], return_inverse=True)
-    return np.bincount(rows * len(names) + columns, minlength=len(names) ** 2).reshape(
-        len(names), -1
-    )
+def confusion(truth: ArrayLike, predicted: ArrayLike, size: int | None = None) -> NDArray[np.int64]:
+    """True classes by predicted classes, in sorted order. With `size`, they are codes below it."""
+    rows, columns = np.asarray(truth), np.asarray(predicted)
+    if size is None:
+        names, (rows, columns) = np.unique([rows, columns], return_inverse=True)
+        size = len(names)
+    return np.bincount(rows * size + columns, minlength=size**2).reshape(size, size)
 
 
 def class_rates(counts: NDArray[np.int64]) -> dict[str, NDArray[np.float64]]:
@@ -42,3 +43,10 @@ def auc(scores: NDArray[np.floating], is_member: NDArray[np.bool_]) -> float:
     members, others = scores[is_member], np.sort(scores[~is_member])
     twice = others.searchsorted(members, "left") + others.searchsorted(members, "right")
     return 50 * float(twice.mean()) / len(others)
+
+
+def roc_curve(scores: NDArray[np.floating], is_member: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """The false positive rates and the sensitivities, as the threshold falls through the scores."""
+    thresholds = np.append(np.inf, np.unique(scores)[::-1])
+    sides = np.sort(scores[~is_member]), np.sort(scores[is_member])
+    return np.array([100 - 100 * side.searchsorted(thresholds) / len(side) for side in sides])

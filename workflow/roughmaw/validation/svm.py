@@ -10,13 +10,32 @@ _CONSTANT = 1e-30  # a feature with no more spread counts for nothing
 
 
 def linear_svm(values: np.ndarray, codes: np.ndarray, test: np.ndarray) -> np.ndarray:
-    """Predict the `test` rows by a linear SVM (C = 1) on the others, which have these `codes`.
+    """Predict the `test` rows by a linear SVM (C = 1) on the others, which have these `codes`."""
+    if len(np.unique(codes)) == 1:
+        return np.full(test.sum(), codes[0])
+    svm, across = _fitted(values, codes, test)
+    return svm.predict(across)
+
+
+def svm_scores(values: np.ndarray, codes: np.ndarray, test: np.ndarray, classes: int) -> np.ndarray:
+    """The same SVM's margins, as `test` rows × classes. A class that it never saw scores least."""
+    known = np.unique(codes)
+    margins = np.zeros((test.sum(), 1))
+    if len(known) > 1:
+        svm, across = _fitted(values, codes, test)
+        margins = svm.decision_function(across)
+        margins = np.column_stack([-margins, margins]) if len(known) == 2 else margins
+    scores = np.tile(margins.min(axis=1, keepdims=True) - 1, classes)
+    scores[:, known] = margins
+    return scores
+
+
+def _fitted(values: np.ndarray, codes: np.ndarray, test: np.ndarray) -> tuple[SVC, np.ndarray]:
+    """The SVM, and the inner products of the `test` rows that it predicts from.
 
     Features are imputed and range-scaled from the training rows. The SVM works on inner products,
     summed a block of features at a time, so the table is never copied.
     """
-    if len(np.unique(codes)) == 1:
-        return np.full(test.sum(), codes[0])
     among, across = np.zeros((len(codes), len(codes))), np.zeros((test.sum(), len(codes)))
     for start, stop in spans(0, values.shape[1], _BLOCK_FEATURES):
         known, new = values[~test, start:stop], values[test, start:stop]
@@ -30,4 +49,4 @@ def linear_svm(values: np.ndarray, codes: np.ndarray, test: np.ndarray) -> np.nd
             block[np.isnan(block)] = 0
         among += known @ known.T
         across += new @ known.T
-    return SVC(kernel="precomputed").fit(among, codes).predict(np.nan_to_num(across))
+    return SVC(kernel="precomputed").fit(among, codes), np.nan_to_num(across)

@@ -10,13 +10,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr
 
-from roughmaw.panels.depth.scaling import Scaling, at_mean
+from roughmaw.panels.depth.scaling import TRIMMED, Scaling, at_mean
 from roughmaw.panels.depth.units import (
     MANY_GENES,
     SOME_ZEROS,
     are_whole,
+    is_sparse,
     likely_log_base,
     recognise,
+    share_units,
     unlogged,
 )
 from roughmaw.panels.genes.ranks import GeneOrder
@@ -42,10 +44,14 @@ class Evened(NamedTuple):
     # SVM adds it up over thousands, so it gets these values instead.
     linear: np.ndarray | None = None
 
+    @property
+    def sparse(self) -> bool:
+        return bool(self.scaling and not self.scaling.trimmed)
+
     def for_svm(self, rows: np.ndarray) -> np.ndarray:
         return (self.values if self.linear is None else self.linear)[:, self.usable(rows)]
 
-    def usable(self, rows: np.ndarray) -> np.ndarray | slice:
+    def usable(self, rows: np.ndarray | slice) -> np.ndarray | slice:
         """The genes that have enough reads in most of those of `rows` that detect them."""
         if self.clarity is None:
             return np.s_[:]
@@ -62,6 +68,7 @@ class Depths:
         self._are_counts = bool(
             self.units and self.units.are_raw and (self.units.whole or np.nanmin(values) == 0)
         )
+        self._sparse_units = (self.units or share_units(values)) if is_sparse(values) else None
         self._depths: np.ndarray | None = None
         if units := self.units:
             self._depths = np.array([np.nansum(units.reads(row), dtype=float) for row in values])
@@ -82,24 +89,30 @@ class Depths:
 
     def evened(self, depth: float = np.inf) -> Evened:
         """The table with no trace of any depth beyond this."""
-        if self._depths is None or (depth == np.inf and not self._are_counts):
-            return Evened(self.values)
-        if self.units is None:
-            # In voom's logs, a gene with no reads has a value that gives its sample's depth away.
-            floor = np.nanmin(self.values[self._depths >= depth], axis=1).max()
-            linear = _above_floor(self.values)
-            return Evened(
-                self.values.clip(min=floor),
-                clarity=_clarity(linear, FEW_READS / depth),
-                linear=linear,
-            )
-        scaling, values = Scaling(self.units, depth), np.empty_like(self.values)
+        if self.units and (depth < np.inf or self._are_counts or self._sparse_units):
+            return self._scaled(Scaling(self.units, depth, 0 if self._sparse_units else TRIMMED))
+        table = Evened(self.values)
+        if self._sparse_units:
+            table = self._scaled(Scaling(self._sparse_units, trimmed=0))
+        if self._depths is None or depth == np.inf:
+            return table
+        linear = _above_floor(self.values)
+        table = table._replace(clarity=_clarity(linear, FEW_READS / depth), linear=linear)
+        if table.sparse:
+            return table
+        # In voom's logs, a gene with no reads has a value that gives its sample's depth away.
+        floor = np.nanmin(self.values[self._depths >= depth], axis=1).max()
+        return table._replace(values=self.values.clip(min=floor))
+
+    def _scaled(self, scaling: Scaling) -> Evened:
+        values = np.empty_like(self.values)
         for sample, row in enumerate(self.values):
             values[sample] = scaling.reads(row)
         # A fraction of a read is an estimate, whose errors thinning cannot even out.
-        clarity = None if self.units.whole or depth == np.inf else _clarity(values, FEW_READS)
+        is_even = scaling.units.whole or scaling.most_reads == np.inf
+        clarity = None if is_even else _clarity(values, FEW_READS)
         for row in values:
-            row[:] = at_mean(row)
+            row[:] = at_mean(row, scaling.trimmed)
         profile = np.nansum(values, axis=0) / len(values)
         np.log1p(values, out=values)  # nothing to the panel, but fair to the SVM
         return Evened(values, scaling, profile, clarity)

@@ -7,7 +7,7 @@ import numpy as np
 
 from roughmaw.panels.depth.units import Units
 
-_TRIMMED = 0.05
+TRIMMED = 0.05  # of detected genes, as the highest can dominate a total
 _MOST_OF_A_GENE = 1e15  # reads; more would overflow the draw
 
 
@@ -16,6 +16,7 @@ class Scaling(NamedTuple):
 
     units: Units
     most_reads: float = np.inf  # a deeper sample is thinned to this
+    trimmed: float = TRIMMED  # 0 for taxa, whose few dominant members are the community
 
     def reads(self, sample: np.ndarray) -> np.ndarray:
         return thinned(self.units.reads(sample), self.most_reads)
@@ -37,13 +38,13 @@ def thinned(reads: np.ndarray, most: float) -> np.ndarray:
     return np.where(np.isnan(reads), np.nan, kept).astype(reads.dtype)
 
 
-def trimmed_mean(reads: np.ndarray) -> float:
-    """A sample's mean count without its highest 5% of detected genes, which can dominate."""
+def trimmed_mean(reads: np.ndarray, trimmed: float) -> float:
+    """A sample's mean count without this share of its detected genes, the highest."""
     detected = np.sort(reads[reads > 0])
-    kept = len(detected) - int(_TRIMMED * len(detected))
+    kept = len(detected) - int(trimmed * len(detected))
     return float(detected[:kept].sum(dtype=float) / np.sum(~np.isnan(reads))) if kept else 1.0
 
 
-def at_mean(reads: np.ndarray, mean: float = 1) -> np.ndarray:
+def at_mean(reads: np.ndarray, trimmed: float, mean: float = 1) -> np.ndarray:
     """One sample's counts, scaled to this trimmed mean."""
-    return (reads * (mean / trimmed_mean(reads))).clip(min=0)
+    return (reads * (mean / trimmed_mean(reads, trimmed))).clip(min=0)

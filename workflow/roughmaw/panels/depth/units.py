@@ -12,12 +12,15 @@ SOME_ZEROS = 0.01  # the share of values that a table of all genes does not dete
 _FEWEST_GENES = 5  # the total of fewer is their signal, not a depth
 _SMALL_COUNT = 10  # microarrays may be whole numbers too, but are often floored above this
 _HIGHEST_SCORE = 20  # genotypes, grades and 0/1 tables stay below this, and counts do not
-_HIGHEST_LOG = 30
-_LOG_BASES = (2.0, float(np.e), 10.0)
+HIGHEST_LOG = 30
+LOG_BASES = (2.0, float(np.e), 10.0)
 _ROUNDING = 0.1  # of a read: how far from whole a count may come back from a rounded file
 _LEVELS = 12  # a sample's lowest values, in which single reads still show through rounding
 _SAMPLES_SEEN = 200
 _SPARSE = 0.2  # the share of zeros in a table of taxa is above this
+_MOSTLY_ABSENT = 0.3  # with this share of zeros, presence says as much as amount
+_CORE_GENES, _NEARLY_ALL = 1000, 0.9  # a tissue has more genes than that in this share of samples
+_LIKE_TOTALS = 1.2  # between their quartiles, as shares may have lost a few taxa
 _OFTEN_WHOLE = 0.2  # salmon's counts often are; values with one decimal are once in ten
 # Counts grow with their sample's total at a slope of 1, less the noise of that total. Measures of
 # one body's size reach 0.5, so fractions must show more than whole numbers.
@@ -56,7 +59,7 @@ def recognise(values: np.ndarray) -> Units | None:
         return Units(whole=True, added=added) if _are_counts(seen - added) else None
     if np.nanmin(seen) >= 0 and _rise_by_single_reads(seen, 0):
         return Units(divided=True, whole=True)
-    for base in _LOG_BASES if may_be_logged(seen) else ():
+    for base in LOG_BASES if may_be_logged(seen) else ():
         if _are_near_whole(linear := unlogged(seen, base)):
             return Units(base, whole=True) if _are_counts(linear.round()) else None
         if _rise_by_single_reads(seen, base):
@@ -65,8 +68,24 @@ def recognise(values: np.ndarray) -> Units | None:
     return Units(base) if _are_counts(unlogged(seen, base)) else None
 
 
+def is_sparse(values: np.ndarray) -> bool:
+    """Whether most features come and go, as taxa do and a tissue's genes do not."""
+    if np.nanmin(values) != 0 or values.shape[1] < _FEWEST_GENES:
+        return False
+    present = np.mean(values != 0, axis=0)
+    is_patchy = present[present > 0].mean() < 1 - _MOSTLY_ABSENT if present.any() else False
+    return bool(is_patchy and np.sum(present > _NEARLY_ALL) < _CORE_GENES)
+
+
+def share_units(values: np.ndarray) -> Units | None:
+    """The units of shares, or their logs, that hide their counts. Their totals are all alike."""
+    units = Units(likely_log_base(values))
+    low, high = np.quantile(np.nansum(units.reads(values), axis=1), [0.25, 0.75])
+    return units if high < _LIKE_TOTALS * low and not are_whole(values) else None
+
+
 def unlogged(values: np.ndarray, base: float) -> np.ndarray:
-    return base ** values.clip(max=_HIGHEST_LOG) - 1 if base else values
+    return base ** values.clip(max=HIGHEST_LOG) - 1 if base else values
 
 
 def are_whole(values: np.ndarray) -> bool:
@@ -74,7 +93,7 @@ def are_whole(values: np.ndarray) -> bool:
 
 
 def may_be_logged(values: np.ndarray) -> bool:
-    return bool(np.fmax.reduce(values, axis=None) < _HIGHEST_LOG) and not are_whole(values)
+    return bool(np.fmax.reduce(values, axis=None) < HIGHEST_LOG) and not are_whole(values)
 
 
 def likely_log_base(values: np.ndarray) -> float:
@@ -122,10 +141,10 @@ def _are_counts(values: np.ndarray) -> bool:
     detected = values[values > 0]
     whole = np.mean(detected == np.floor(detected))
     # Yes-or-no columns make a clinical table sparse, too.
-    is_sparse = np.mean(values == 0) > _SPARSE and np.mean(highest > _SMALL_COUNT) > 0.5
+    like_taxa = np.mean(values == 0) > _SPARSE and np.mean(highest > _SMALL_COUNT) > 0.5
     if whole > _OFTEN_WHOLE and lowest == 0 and values.shape[1] >= MANY_GENES:
         return True
-    if whole == 1 and is_sparse:
+    if whole == 1 and like_taxa:
         return True
     least = _WHOLE_SLOPE if whole == 1 else _FRACTIONAL_SLOPE
     return least < _slope_on_total(np.nan_to_num(values)) < _STEEPEST

@@ -72,7 +72,8 @@ def depth_sentences(nested: Nested) -> list[str]:
     if steps:
         sentences.append(f"The classes differ in sequencing depth, so {' and '.join(steps)}")
     if scaling:
-        sentences.append("Values were taken for counts, and scaled by each sample's trimmed mean")
+        by = "trimmed mean" if scaling.trimmed else "total"
+        sentences.append(f"Values were taken for abundances, and scaled by each sample's {by}")
     if steps or nested.evened_folds:
         sentences.append(
             "Each training fold was tested for a difference in depth between its classes, and "

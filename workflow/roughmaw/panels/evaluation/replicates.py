@@ -52,7 +52,7 @@ def _components(pairs: np.ndarray, samples: int) -> np.ndarray:
 
 def _replicate_pairs(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The pairs of samples that are likely replicates, and the certain ones, each as 2 × pairs."""
-    ranks = _high_genes_ranks(values)
+    ranks = high_genes_ranks(values)
     samples, genes = ranks.shape
     # Where few different rows are possible, as with a few 0/1 columns, equal ones are no copies.
     levels = 1 + np.count_nonzero(np.diff(np.sort(ranks, axis=0), axis=0), axis=0)
@@ -83,7 +83,7 @@ def _mutual_pairs(nearest: np.ndarray, distances: np.ndarray, widest: np.ndarray
     return np.array([one[mutual], other[mutual]])
 
 
-def _high_genes_ranks(values: np.ndarray) -> np.ndarray:
+def high_genes_ranks(values: np.ndarray) -> np.ndarray:
     varying = np.flatnonzero(np.fmin.reduce(values) < np.fmax.reduce(values))
     most = np.clip(len(varying) // 2, _FEWEST_GENES, _MOST_GENES)
     highest = varying[np.argsort(-np.nansum(values, axis=0)[varying], kind="stable")[:most]]

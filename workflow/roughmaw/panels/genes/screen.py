@@ -5,6 +5,8 @@ first pass one of two tests: it shifts between a class and the rest, or it separ
 their nearest neighbours of other classes, as the marker of a subtype does.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import gammaincc, ndtr
@@ -15,14 +17,22 @@ from roughmaw.panels.genes.ranks import TOP_RANK
 
 FALSE_DISCOVERY_RATE = 0.2
 MOST_PER_TEST = 300
+_MARKERS_KEPT = 100  # by fold change, as a small one is lost on another platform however sure it is
 _NEIGHBOURS = 5
 _DECOYS = 1000
 
 
 def screen(
-    ranks: np.ndarray, codes: np.ndarray, max_genes: int, rng: np.random.Generator
+    ranks: np.ndarray,
+    codes: np.ndarray,
+    max_genes: int,
+    rng: np.random.Generator,
+    logs_of: Callable[[np.ndarray], np.ndarray] | None = None,
 ) -> np.ndarray:
-    """The columns of `ranks` worth searching, most promising first. None is constant."""
+    """The columns of `ranks` worth searching, most promising first. None is constant.
+
+    `logs_of` gives the logarithms behind some columns, so that large fold changes are preferred.
+    """
     varying = np.flatnonzero(ranks.min(axis=0) < ranks.max(axis=0))
     if len(varying) == 0 or codes.max() == 0:
         return varying[:0]
@@ -33,7 +43,7 @@ def screen(
     shifts = np.abs(class_shifts(ranks, codes))
     if len(shifts) == 2:
         shifts = shifts[:1]  # two classes mirror each other
-    markers = _in_turns(shifts, most)
+    markers = in_turns(shifts, most)
     passed = _discoveries(2 * ndtr(-shifts)).max(axis=0)
     # If no gene stands out, any signal is spread thinly, and many weak genes beat a few.
     markers = markers[passed[markers]] if passed.any() else markers[:max_genes]
@@ -41,6 +51,9 @@ def screen(
     contrasts, p_values = _local_p_values(ranks, codes, markers, rng)
     local = np.setdiff1d(np.flatnonzero(_discoveries(p_values)), markers, assume_unique=True)
     local = local[np.argsort(-contrasts[local], kind="stable")[:most]]
+    if logs_of and len(markers) > (kept := max(_MARKERS_KEPT, 2 * max_genes)):
+        folds = _fold_changes(logs_of(varying[markers]), codes)[: len(shifts)]
+        markers = markers[in_turns(shifts[:, markers] * folds, kept)]
     return varying[np.concatenate([markers, local])]
 
 
@@ -56,7 +69,13 @@ def class_shifts(ranks: np.ndarray, codes: np.ndarray) -> np.ndarray:
     return (sums - sizes * mean) / np.maximum(spread, 1e-9)
 
 
-def _in_turns(scores: np.ndarray, most: int) -> np.ndarray:
+def _fold_changes(logs: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """Classes × genes of the size of each class's difference from the rest."""
+    members = codes == np.arange(codes.max() + 1)[:, None]
+    return np.abs([logs[own].mean(axis=0) - logs[~own].mean(axis=0) for own in members])
+
+
+def in_turns(scores: np.ndarray, most: int) -> np.ndarray:
     """Each class's best gene, then each one's second best, so that no class goes without."""
     turns = np.argsort(-scores, axis=1, kind="stable")[:, :most].T.ravel()
     return turns[np.sort(np.unique(turns, return_index=True)[1])][:most]
