@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from read_files import trace
 from roughmaw.locations import PROJECT
 from roughmaw.words.strands import reverse_complement
 from small_project import command, planned_rules, run
@@ -48,6 +49,9 @@ def folder(tmp_path, monkeypatch, gold, khan):
         "rdp19 reference.fasta": reference,
         "gut_R1.fastq.gz soil.fastq.gz reads.fastq.gz": fastq([read[:150] for read in reads]),
         "gut_R2.fastq.gz": fastq([reverse_complement(read)[:150] for read in reads]),
+        "refseq": "".join(f">{i} {its[-1]} alba\n{s.decode()}\n" for i, s, its in genes),
+        "soil3_27F.ab1": trace("f", genes[0][1][:900].decode()),
+        "soil3_1492R.ab1": trace("r", reverse_complement(genes[0][1][600:]).decode()),
         "asvs.fasta": "".join(f">a{i}\n{read.decode()}\n" for i, read in enumerate(reads)),
         "table.tsv": "id\tone\ttwo\n" + "".join(f"a{i}\t{i}\t3\n" for i in range(20)),
         "counts.tsv new_counts.tsv": values.T.to_csv(sep="\t"),

@@ -169,10 +169,13 @@ def test_what_names_no_species_is_refused(write, index_file, tmp_path):
 def test_a_reference_with_species_needs_no_second_file(genes, write):
     """Copies of a sequence under two names end its lineage at the genus, yet both are listed."""
     named = genes | {"Beta geminus": genes["Beta solus"], "Gamma uncultured": random_dna(300, 4)}
+    crowd = (mutated(genes["Alpha three"], [place]) for place in range(105, 405, 10))
+    named |= {f"Alpha uncultured_{number}": gene for number, gene in enumerate(crowd)}
+    named["Alpha three"] = mutated(genes["Alpha three"], [23, 63, 463])
     lineages = {f"B;P;C;O;Faceae;{name.replace(' ', ';')};": gene for name, gene in named.items()}
     index = open_index(write("reference.fa", fasta(lineages)), threads=1)
     species = choose_species(index)
-    assert call(species, genes["Alpha three"]) == (("Alpha three",), 100)
+    assert call(species, genes["Alpha three"]) == (("Alpha three",), 99.5)
     assert call(species, genes["Beta solus"]).names == ("Beta geminus", "Beta solus")
     assert call(species, named["Gamma uncultured"]) == SpeciesCall()
     assert choose_species(index, "none") is None

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from roughmaw.io.references.lineages import UNASSIGNED, unspell
+from roughmaw.io.references.lineages import UNASSIGNED, is_unnamed, unspell
 from roughmaw.reads.abundance import OR, Abundances
 
 _COMMONEST = 5
@@ -22,8 +22,9 @@ def summarize(abundances: Abundances) -> str:
     for taxon, reads in taxa.items():
         names = [] if taxon == UNASSIGNED else unspell(taxon)
         named.update({r: reads for r, name in zip(abundances.ranks, names, strict=False) if name})
-    shares = (f"{rank} {named[rank] / total:.1%}" for rank in abundances.ranks)
-    lines += [f"Named: {', '.join(shares)}", "Commonest taxa:"]
+    ranks = [rank for rank in abundances.ranks if named[rank] or not is_unnamed(rank)]
+    shares = (f"{rank} {named[rank] / total:.1%}" for rank in ranks)
+    lines += [f"Named: {', '.join(shares) or 'none'}", "Commonest taxa:"]
     lines += [_line(n / total, taxon.rpartition(";")[2]) for taxon, n in _commonest(taxa)]
 
     if everything := abundances.species.total():

@@ -137,7 +137,7 @@ def open_species(
     def build() -> Contents:
         with path.open("rb") as stream:
             digest = hashlib.file_digest(stream, "sha256").hexdigest()
-        return SpeciesIndex.build(_read_strains(path), f"SHA-256 {digest}", threads).contents()
+        return SpeciesIndex.build(read_strains(path), f"SHA-256 {digest}", threads).contents()
 
     code = [Path(__file__), GOLD_CALIBRATION]
     index = SpeciesIndex.from_contents(*cached_arrays(FORMAT, [path], code, build))
@@ -155,7 +155,7 @@ def _load(path: Path) -> SpeciesIndex:
     return SpeciesIndex.from_contents(header, arrays)
 
 
-def _read_strains(path: Path) -> list[Strain]:
+def read_strains(path: Path) -> list[Strain]:
     strains = [Strain(species_in(r.header), r.sequence, r.header) for r in within_limits(path)]
     named = [strain for strain in strains if strain.species and strain.sequence]
     if not named:

@@ -54,6 +54,7 @@ def find_neighbours(
         within = slice(span[0], span[-1] + 1)
         gene = _as_searched(sequence, found, read)[within]
         rows = found.ranking.references[read][found.ranking.references[read] >= 0]
+        rows = rows[index.offsets[rows + 1] > index.offsets[rows]]  # those that have a species
         limit = int(_SLACK * found.edits[read].min() + reach * len(gene)) + 2
         aligned = [
             align_exactly(
