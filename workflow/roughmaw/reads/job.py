@@ -14,6 +14,7 @@ from roughmaw.io.reads.samples import find_samples
 from roughmaw.io.reads.sequences import first_character
 from roughmaw.reads.abundance import Abundances
 from roughmaw.reads.classify import DEFAULT_CONFIDENCE
+from roughmaw.reads.fit import warn_of_poor_fit
 from roughmaw.reads.index import Index, open_index
 from roughmaw.reads.isolates import (
     are_isolates,
@@ -78,6 +79,7 @@ def classify_files(
             write_isolates(
                 samples, named, drafts.of(sequences), drafts.of(strains) if named else None
             )
+        warn_of_poor_fit(abundances)
         abundances = abundances.without(exclude)
         write_rank_tables(abundances, counts_folder(output), drafts, earlier_tables)
     if has_traces(samples):

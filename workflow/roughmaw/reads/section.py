@@ -13,6 +13,7 @@ from roughmaw.io.references.lineages import UNASSIGNED, unspell
 from roughmaw.io.references.reader import BUILT_IN
 from roughmaw.io.registry import registry
 from roughmaw.reads.abundance import Abundances
+from roughmaw.reads.fit import describe_fit
 from roughmaw.report.section import Section
 from roughmaw.report.style import GREY, PALETTE, house_style, new_figure
 
@@ -58,6 +59,8 @@ def reads_section(
         f"{len(named[rank]):,} names. The calls are in results/reads/taxonomy, and the count "
         "table of each rank is in results/reads/counts."
     )
+    if warnings := describe_fit(everything):
+        section.text(" ".join(warnings))
     percent = 100 * named[rank] / totals.clip(lower=1)
     order = percent.mean(axis=1).sort_values(ascending=False, kind="stable").index
     unassigned = _by_note(kept, unassigned=True)
