@@ -3,7 +3,7 @@ CORES ?= all
 UV := .tools/bin/uv
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: all install install-slurm test test-install test-kills lint coverage figures
+.PHONY: all install install-slurm test test-install test-kills lint coverage calibration figures
 
 all: install
 	.venv/bin/snakemake --cores $(CORES)
@@ -39,6 +39,10 @@ lint: install
 # Compiled kernels are invisible to the line tracer, so they run as plain Python here.
 coverage: install
 	NUMBA_DISABLE_JIT=1 .venv/bin/pytest --numprocesses auto -m "not slow and not install" --cov --cov-fail-under 90
+
+# The network for small references, after a change to reads/search or reads/confidence.
+calibration: install
+	.venv/bin/python -m roughmaw.reads.confidence.gold
 
 .venv/.installed: pyproject.toml uv.lock | $(UV)
 	$(UV) sync --locked --inexact --compile-bytecode --python "$(PYTHON)"

@@ -1,20 +1,15 @@
 """Saved indexes, and the calibration inside them."""
 
-from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from roughmaw.io.array_file import load_arrays, save_arrays
-from roughmaw.io.references.lineages import RANKS
 from roughmaw.reads.classify import classify_sequences
 from roughmaw.reads.confidence import calibration
-from roughmaw.reads.confidence import practice as simulation
 from roughmaw.reads.confidence.network import Network
 from roughmaw.reads.index import Index
-from roughmaw.reads.levels import GENUS, taxon_ranges
-from roughmaw.words.alphabet import encode
 
 
 @pytest.fixture
@@ -22,16 +17,19 @@ def reads(write, amplicons):
     return write("r.fa", f">r\n{amplicons['Vibrio']}\n")
 
 
-def test_an_index_of_the_first_format_opens_and_gives_its_calls(amplicons, read_table):
+def test_an_index_of_the_first_format_opens_whole_and_is_calibrated_anew(amplicons, read_table):
     saved = Path(__file__).with_name("format_1.index")
+    (header, arrays), index = load_arrays(saved), Index.load(saved)
+    assert (index.ids, index.lineages) == (header["ids"], list(map(tuple, header["lineages"])))
+    for name in ("planes", "lengths", "absent_words", "seed_holders"):
+        assert np.array_equal(getattr(index.library, name), arrays[name])
+    assert np.array_equal(index.network.first, calibration.gold_calibration()[0].first)
+
     expected = read_table(saved.with_suffix(".tsv"))
-    calls = classify_sequences(
-        Index.load(saved), [amplicons[row["Feature ID"]] for row in expected]
-    )
+    calls = classify_sequences(index, [amplicons[row["Feature ID"]] for row in expected])
     for call, row in zip(calls, expected, strict=True):
         assert call.lineage == tuple(name[3:] for name in row["Lineage"].split(";"))
-        confidences = list(map(float, row["Confidences"].split(";")))
-        assert call.confidences == pytest.approx(confidences, abs=0.002)
+        assert (call.nearest, f"{call.distance:.4f}") == (row["Nearest"], row["Distance"])
 
 
 def test_the_command_saves_what_classify_would_build(roughmaw, write, amplicons, reads, tmp_path):
@@ -82,29 +80,9 @@ def test_two_networks_side_by_side_keep_their_outputs():
     one, other = Network.fit(fewer, labels, rng), Network.fit(features, labels, rng)
     expected = np.c_[one.predict(features)[:, :2], other.predict(features)[:, 2]]
     assert one.with_last_output_of(other).predict(features) == pytest.approx(expected, abs=1e-6)
-
-
-def test_practice_reads_hide_their_own_strain_or_genus_in_the_stated_shares():
-    taxa = taxon_ranges(sorted([*product("ab", repeat=6)] * 2), RANKS)
-    sources, hidden = simulation.draw_sources(taxa, 1000, np.random.default_rng(0))
-    is_hidden = (hidden[:, 0] <= sources) & (sources < hidden[:, 1])
-    lacks_genus = (hidden[:, 0] <= taxa[sources, GENUS, 0]) & (
-        taxa[sources, GENUS, 1] <= hidden[:, 1]
-    )
-    assert is_hidden.mean() == pytest.approx(1 - simulation.LACKING_SHARES[-1])
-    assert lacks_genus.mean() == pytest.approx(sum(simulation.LACKING_SHARES[:-2]))
-
-
-def test_a_hidden_genus_is_never_guessed(small_index, panel):
-    genes = dict(zip(*panel[0][:2], strict=True))
-    references, library = encode([genes[name] for name in small_index.ids]), small_index.library
-    members = np.arange(len(genes))
-    practice = simulation.Practice(members, library.taxa[:, GENUS].astype(np.int64))
-    rng = np.random.default_rng(0)
-    ((_, labels),) = calibration.practise(library, members, references, library.taxa, practice, rng)
-    assert labels[:, 0].all()
-    assert len(labels) > 8
-    assert not labels[:, GENUS].any()
+    odds = np.sqrt(np.prod([1 / net.predict(features / 9) - 1 for net in (one, other)], axis=0))
+    mean = one.averaged_with(other).predict(features / 9)
+    assert mean == pytest.approx(1 / (1 + odds), abs=1e-5)
 
 
 def test_a_large_reference_calibrates_itself_alike_on_any_threads(panel, small_index, monkeypatch):

@@ -24,11 +24,13 @@ from roughmaw.reads.confidence.calibration import (
 from roughmaw.reads.confidence.network import Network
 from roughmaw.reads.copies import distinct_sequences
 from roughmaw.reads.levels import taxon_ranges
+from roughmaw.reads.search.alignment import spell_planes
 from roughmaw.reads.search.conservation import shared_words
 from roughmaw.reads.search.library import Library
-from roughmaw.words.alphabet import encode
+from roughmaw.words.alphabet import LETTERS, encode
 
 FORMAT = 2
+_CODE = (Path(__file__), GOLD_CALIBRATION, GOLD_GENES)  # a change to these renews cached indexes
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class Index:
         save_arrays(path, *self._contents())
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
+    def load(cls, path: PathLike, threads: int | None = None) -> Self:
         try:
             header, arrays = load_arrays(path)
         except DamagedFileError:
@@ -75,7 +77,7 @@ class Index:
                 f"{path}: the index is cut short or damaged; delete it and build it again"
             ) from None
         if header.get("format") == 1:
-            _migrate_format_1(header, arrays)
+            header, arrays = _rebuilt_format_1(path, header, arrays, threads)
         elif header.get("format") != FORMAT:
             raise InputError(
                 f"{path}: the index is from a newer release; upgrade, or build it again"
@@ -116,7 +118,7 @@ def open_index(
     if is_array_file(source):
         if taxonomy is not None:
             raise InputError(f"{source} is an index and has its lineages; leave out {taxonomy}")
-        return Index.load(source)
+        return Index.load(source, threads)
 
     def build() -> Contents:
         return Index.build(read_reference(source, taxonomy, mirror), threads)._contents()
@@ -126,15 +128,22 @@ def open_index(
         kind = f"{source}-{kind}"
         files = [] if str(source) == "gold" else list(obtain(str(source), mirror).values())
     files += [] if taxonomy is None else [taxonomy]
-    code = [Path(__file__), GOLD_CALIBRATION, GOLD_GENES]
-    return Index._of_contents(*cached_arrays(kind, files, code, build))
+    return Index._of_contents(*cached_arrays(kind, files, _CODE, build))
 
 
-def _migrate_format_1(header: dict[str, Any], arrays: dict[str, NDArray]) -> None:
-    """It kept no count of copies, and left the gaps in its lineages open."""
-    lineages = list(map(tuple, header["lineages"]))
-    of_each = [lineages[number] for number in arrays["lineage_numbers"]]
-    arrays["taxa"] = taxon_ranges(of_each, tuple(header["ranks"]))
-    arrays["copies"] = np.ones(len(of_each), np.int32)
-    arrays["taxa"].flags.writeable = arrays["copies"].flags.writeable = False
-    header["agreement"] = header["dissent"] = []
+def _rebuilt_format_1(
+    path: PathLike, header: dict[str, Any], arrays: dict[str, NDArray], threads: int | None
+) -> Contents:
+    """It holds its whole reference, which is indexed and calibrated anew, and kept in the cache."""
+
+    def build() -> Contents:
+        logger.info("%s is from an earlier release, so its confidences are calibrated anew", path)
+        offsets = np.r_[0, arrays["lengths"].cumsum()]
+        letters, alphabet = np.empty(offsets[-1], np.uint8), np.frombuffer(LETTERS, np.uint8)
+        spell_planes(arrays["planes"], arrays["blocks"], alphabet, offsets, letters)
+        sequences = [piece.tobytes() for piece in np.split(letters, offsets[1:-1])]
+        lineages = [tuple(header["lineages"][number]) for number in arrays["lineage_numbers"]]
+        reference = LabelledSequences(header["ids"], sequences, lineages, tuple(header["ranks"]))
+        return Index.build(reference, threads)._contents()
+
+    return cached_arrays(f"index-{FORMAT}", [path], _CODE, build)

@@ -12,8 +12,9 @@ from roughmaw.io.references.lineages import Lineage
 from roughmaw.locations import RESOURCES
 from roughmaw.reads.confidence.evidence import gather_evidence
 from roughmaw.reads.confidence.features import SPECIES_FEATURES
-from roughmaw.reads.confidence.network import Matrix, Network
-from roughmaw.reads.confidence.practice import Practice, draw_sources, simulate_reads
+from roughmaw.reads.confidence.network import USUAL_DECAY, Matrix, Network
+from roughmaw.reads.confidence.practice import simulate_reads
+from roughmaw.reads.confidence.prior import Practice, draw_sources
 from roughmaw.reads.levels import GENUS, LEVELS, PHYLUM, SPECIES, count_taxa
 from roughmaw.reads.search.conservation import Vocabulary
 from roughmaw.reads.search.library import BATCH, Library
@@ -24,7 +25,11 @@ GOLD_GENES = RESOURCES / "bundled" / "rRNA16S.gold.fasta.xz"
 # A reference below any of these cannot show how reads from outside it look.
 FEWEST_SEQUENCES, FEWEST_GENERA, FEWEST_PHYLA = 2000, 300, 8
 
-_PRACTICE_READS = 50_000
+_PRACTICE_READS = 80_000
+_FROM_THE_OTHER_DOMAIN = 0.04  # further reads, for each of those
+# The weight decay is this over the number of sequences, within the range that was tried. With few
+# sequences each is practised on many times, and a free network would learn them by heart.
+_DECAY_BY_SEQUENCES, _DECAY_RANGE = 3500, (2000, 25_000)
 
 Examples = tuple[Matrix, Matrix]  # evidence, and whether each level of the guess was right
 
@@ -48,7 +53,8 @@ def calibrate(
     practice = draw_sources(library.taxa, _PRACTICE_READS, rng)
     members = np.arange(len(library.taxa))
     examples = practise(library, members, references, library.taxa, practice, rng, threads)
-    return fit([*examples, *_from_the_other_domain(library, lineages, rng)], rng)
+    decay = _DECAY_BY_SEQUENCES / np.clip(len(members), *_DECAY_RANGE)
+    return fit([*examples, *_from_the_other_domain(library, lineages, rng)], rng, float(decay))
 
 
 def _from_the_other_domain(
@@ -61,21 +67,25 @@ def _from_the_other_domain(
 
         _, genes, theirs, _ = load_gold()
         foreign = [gene for gene, its in zip(genes, theirs, strict=True) if its[0] not in domains]
-        sources = rng.integers(len(foreign), size=_PRACTICE_READS // 100)
+        sources = rng.integers(len(foreign), size=int(_FROM_THE_OTHER_DOMAIN * _PRACTICE_READS))
         found = library.search(simulate_reads(encode(foreign), sources, rng))
         features = gather_evidence(found, library.taxa)[found.guesses >= 0]
         yield features, np.zeros((len(features), LEVELS), np.float32)
 
 
-def fit(examples: list[Examples], rng: np.random.Generator) -> Network:
-    """The levels down to the genus are learned without species, so that those change nothing."""
+def fit(examples: list[Examples], rng: np.random.Generator, decay: float = USUAL_DECAY) -> Network:
+    """The levels down to the genus are learned without species, so that those change nothing.
+
+    They are learned twice, as the mean of two networks depends less on how each one started.
+    """
     features, labels = map(np.concatenate, zip(*examples, strict=True))
     upper_features, upper_labels = features.copy(), labels.copy()
     upper_features[:, SPECIES_FEATURES], upper_labels[:, SPECIES] = 0, np.nan
-    upper = Network.fit(upper_features, upper_labels, rng)
+    one, other = (Network.fit(upper_features, upper_labels, rng, decay) for _ in range(2))
+    upper = one.averaged_with(other)
     if not features[:, SPECIES_FEATURES].any():
         return upper
-    return upper.with_last_output_of(Network.fit(features, labels, rng))
+    return upper.with_last_output_of(Network.fit(features, labels, rng, decay))
 
 
 def practise(
@@ -93,7 +103,9 @@ def practise(
         (first, stop), own_rng = batch
         sources = practice.sources[first:stop]
         hidden = np.searchsorted(members, practice.hidden[first:stop, None])
-        found = library.search(simulate_reads(references, sources, own_rng), hidden)
+        ranking = library.rank(simulate_reads(references, sources, own_rng), hidden)
+        ranking, dropped = ranking.without_best(practice.thinned[first:stop])
+        found = library.examine(ranking)
         guessed = taxa[members[found.guesses]]
         right = (guessed[..., 0] <= sources[:, None]) & (sources[:, None] < guessed[..., 1])
         is_known = guessed[..., 1] > 0
@@ -101,7 +113,7 @@ def practise(
         # belong to a named one.
         is_known[:, SPECIES] &= (taxa[sources, SPECIES, 1] > 0) | ~right[:, GENUS]
         labels = np.where(is_known, right, np.nan).astype(np.float32)
-        evidence = gather_evidence(found, library.taxa, hidden)
+        evidence = gather_evidence(found, library.taxa, np.hstack([hidden, dropped]))
         return evidence[found.guesses >= 0], labels[found.guesses >= 0]
 
     batches = spans(0, len(practice.sources), BATCH)

@@ -10,11 +10,13 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from roughmaw.compute.kernels import kernel
+from roughmaw.compute.kernels import borrowing_kernel
 
 _HIDDEN = (64, 32)
 _EPOCHS, _BATCH = 12, 256
-_LEARNING_RATE, _WEIGHT_DECAY = 6e-3, 0.3
+_LEARNING_RATE, _WARM_UP_STEPS = 6e-3, 50
+_MOMENTUM, _SQUARES_MOMENTUM = 0.9, 0.99  # Adam's two betas
+USUAL_DECAY = 0.3
 _OUTLIER = 6.0  # standard deviations; evidence beyond what training saw is not extrapolated
 
 Matrix = NDArray[np.float32]
@@ -30,7 +32,9 @@ class Network(NamedTuple):
     last: Matrix
 
     @classmethod
-    def fit(cls, features: Matrix, labels: Matrix, rng: np.random.Generator) -> Self:
+    def fit(
+        cls, features: Matrix, labels: Matrix, rng: np.random.Generator, decay: float = USUAL_DECAY
+    ) -> Self:
         """Minimise the log loss with AdamW. A label is 0, 1, or NaN if unknown."""
         from threadpoolctl import threadpool_limits
 
@@ -47,27 +51,36 @@ class Network(NamedTuple):
         batches = np.array_split(order, -(-len(order) // _BATCH))
         with threadpool_limits(1):  # the sums of a threaded BLAS depend on the number of threads
             for step, batch in enumerate(batches, start=1):
-                rate = _LEARNING_RATE * min(step / 50, 1 - step / len(batches))
+                rate = _LEARNING_RATE * min(step / _WARM_UP_STEPS, 1 - step / len(batches))
                 gradients = _gradients(layers, inputs[batch], labels[batch])
                 for layer, gradient, mean, square in zip(
                     layers, gradients, means, squares, strict=True
                 ):
-                    mean += 0.1 * (gradient - mean)
-                    square += 0.01 * (gradient * gradient + 1e-16 - square)
-                    layer[:-1] *= 1 - rate * _WEIGHT_DECAY
-                    layer -= rate * (1 - 0.99**step) ** 0.5 * mean / np.sqrt(square)
+                    mean += (1 - _MOMENTUM) * (gradient - mean)
+                    square += (1 - _SQUARES_MOMENTUM) * (gradient * gradient + 1e-16 - square)
+                    layer[:-1] *= 1 - rate * decay
+                    layer -= rate * (1 - _SQUARES_MOMENTUM**step) ** 0.5 * mean / np.sqrt(square)
         return cls(centre, scale, *layers)
 
+    def averaged_with(self, other: Self) -> Self:
+        """One network that gives the mean of the two's log-odds."""
+        return self._blend(other, np.full(self.last.shape[1], 0.5, np.float32))
+
     def with_last_output_of(self, other: Self) -> Self:
-        """The two side by side as one network. Inputs that vary for both must be scaled alike."""
+        return self._blend(other, np.eye(self.last.shape[1], dtype=np.float32)[-1])
+
+    def _blend(self, other: Self, shares: Matrix) -> Self:
+        """The two side by side, with the other's share in each output.
+
+        Inputs that vary for both must be scaled alike.
+        """
         first = self.first.copy()
         first[:-1][self.scale == 0] = 0  # inputs that only the other was shown
-        is_last = np.arange(self.last.shape[1]) == self.last.shape[1] - 1
+        ours, theirs = self.second.shape[1], other.second.shape[1]
         second = _stacked(
-            np.hstack([self.second, np.zeros_like(other.second)]),
-            np.hstack([np.zeros_like(self.second), other.second]),
+            np.pad(self.second, [(0, 0), (0, theirs)]), np.pad(other.second, [(0, 0), (ours, 0)])
         )
-        last = _stacked(self.last * ~is_last, other.last * is_last)
+        last = _stacked(self.last * (1 - shares), other.last * shares)
         return type(self)(other.centre, other.scale, np.hstack([first, other.first]), second, last)
 
     def predict(self, features: Matrix) -> Matrix:
@@ -110,7 +123,7 @@ def _apply(layer: Matrix, values: Matrix) -> Matrix:
     return out
 
 
-@kernel
+@borrowing_kernel
 def _add_products(values: Matrix, weights: Matrix, out: Matrix) -> None:
     """A matrix product whose rows, unlike those of BLAS, do not depend on the other rows."""
     for row in range(len(values)):

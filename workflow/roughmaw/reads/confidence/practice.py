@@ -1,52 +1,16 @@
 """Practice reads with known answers, made from the reference itself."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
 from roughmaw.compute.kernels import kernel
-from roughmaw.reads.levels import GENUS
 from roughmaw.words.alphabet import Encoded
 
-# What the reference lacks of a read's organism: its domain, phylum, class, order, family or genus,
-# the strain alone, or nothing. These shares are the prior behind every confidence.
-LACKING_SHARES = (0.002, 0.003, 0.003, 0.004, 0.008, 0.22, 0.72, 0.04)
-_STRAIN = GENUS + 1
-_RARE_TAXON = 30  # taxa with many more sequences than this are seldom missing from a reference
-
 _WHOLE_SHARE = 0.35
-_STRETCHES = (70, 300, 1200)
+_STRETCHES = (70, 300, 1200)  # the shortest, likeliest and longest of the other reads
 _NOISY_SHARE = 0.35
-_MOST_NOISE = 0.12
+_MOST_NOISE = 0.12  # errors for each base, as in early Nanopore reads
 _ADAPTER_SHARE, _LONGEST_ADAPTER = 0.1, 60
-
-
-class Practice(NamedTuple):
-    sources: NDArray[np.int64]
-    hidden: NDArray[np.int64]  # the range of references that each read must do without
-
-
-def draw_sources(taxa: NDArray[np.int32], count: int, rng: np.random.Generator) -> Practice:
-    sources, hidden = [], []
-    ranges: NDArray
-    weights: NDArray
-    for level, share in enumerate(LACKING_SHARES):
-        if level < _STRAIN:
-            ranges = taxa[:, level]
-            sizes = ranges[:, 1] - ranges[:, 0]
-            weights = (sizes > 0) / (1 + (sizes / _RARE_TAXON) ** 4)
-        else:
-            ranges = np.arange(len(taxa))[:, None] + [0, level == _STRAIN]
-            weights = np.ones(len(taxa))
-        if weights.any():
-            # Even steps through the weights use each sequence as equally often as can be.
-            steps = round(share * count)
-            points = (np.arange(steps) + rng.random()) / max(steps, 1) * weights.sum()
-            sources.append(np.searchsorted(weights.cumsum(), points).clip(max=len(taxa) - 1))
-            hidden.append(ranges[sources[-1]])
-    order = np.argsort(np.concatenate(sources), kind="stable")  # neighbours share cached data
-    return Practice(np.concatenate(sources)[order], np.concatenate(hidden)[order].astype(np.int64))
 
 
 def simulate_reads(

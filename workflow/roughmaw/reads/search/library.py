@@ -29,6 +29,19 @@ class Ranking(NamedTuple):
     references: NDArray[np.int32]  # up to `seeds.SHORTLIST`, the best first, padded with -1
     hits: NDArray[np.int32]  # how many of each one's minimal absent words the read holds
 
+    def without_best(self, counts: NDArray[np.int64]) -> tuple[Self, Hidden]:
+        """As if each read's first `counts` references were missing; and a range for each such."""
+        width = self.references.shape[1]
+        places = np.arange(width) + counts[:, None]
+        references, hits = (
+            np.where(places < width, np.take_along_axis(values, places % width, axis=1), padding)
+            for values, padding in ((self.references, -1), (self.hits, np.iinfo(np.int32).max))
+        )
+        best = self.references[:, : counts.max(initial=0)].astype(np.int64)
+        is_dropped = (np.arange(best.shape[1]) < counts[:, None]) & (best >= 0)
+        dropped = np.stack([best, best + is_dropped], axis=2)
+        return self._replace(references=references, hits=hits), dropped
+
 
 class Findings(NamedTuple):
     """A row for each read. `guesses` and `nearest` are -1 for a read that matches nothing."""
@@ -107,8 +120,10 @@ class Library(NamedTuple):
         return Ranking(reads, reverse, ranked, hits)
 
     def search(self, reads: Encoded, hidden: Hidden | None = None) -> Findings:
-        """Rank, then align the best references and their rivals, which vote for a lineage."""
-        ranking = self.rank(reads, hidden)
+        return self.examine(self.rank(reads, hidden))
+
+    def examine(self, ranking: Ranking) -> Findings:
+        """Align the best references and their rivals, which vote for a lineage."""
         reads, count = ranking.reads, len(ranking.reverse)
         candidates = np.full((count, SLOTS), -1)
         choose_candidates(ranking.references, self.taxa, candidates)
