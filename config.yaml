@@ -47,4 +47,5 @@ cancer:
 
 # Folders of outside data for the target `benchmark`; see docs/benchmarks.md.
 benchmark:
+  reads: null  # Edgar's splits and older RDP training sets; see docs/read-accuracy.md
   study: null  # V4 pairs of 2 × 250 without primers, such as mothur's MiSeq SOP; else simulated

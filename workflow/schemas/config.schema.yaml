@@ -77,4 +77,5 @@ properties:
     type: object
     additionalProperties: false
     properties:
+      reads: {type: [string, "null"]}
       study: {type: [string, "null"]}

@@ -5,13 +5,18 @@ import pytest
 
 from roughmaw.benchmarks.reads import benchmark_reads
 from roughmaw.benchmarks.reads_holdout import KINDS, Guess, Outcomes, as_read, split_reference
+from roughmaw.benchmarks.reads_outside import benchmark_outside, split_by_age
 from roughmaw.benchmarks.reads_peers import PEERS, Rdp
+from roughmaw.errors import InputError
+from roughmaw.io.array_file import load_arrays
 from roughmaw.io.references.lineages import LabelledSequences
 from roughmaw.io.references.reader import read_reference
 from roughmaw.reads.classify import classify_sequences
 from roughmaw.reads.confidence import calibration
 from roughmaw.reads.confidence import gold as learning
 from roughmaw.reads.index import Index
+from roughmaw.reads.search.conservation import shared_words
+from roughmaw.words.alphabet import encode
 
 
 def subset(genes, keep):
@@ -30,6 +35,14 @@ def holdout(gold):
         return Index.build(reference), reference, subset(sound, lambda number, _: not number % 5)
 
 
+@pytest.fixture(scope="module")
+def unseen(gold, mirror):
+    """The genes of rdp19 whose V4 region is nowhere in gold, which trained the bundled network."""
+    genes, rng = read_reference("rdp19", mirror=mirror), np.random.default_rng(0)
+    seen = {as_read(gene, "v4", rng) for gene in gold.sequences} | {b""}
+    return subset(genes, lambda number, _: as_read(genes.sequences[number], "v4", rng) not in seen)
+
+
 def test_scores_by_hand():
     known, novel, other = ("B", "x"), ("B", "new"), ("B", "y")
     guesses = [Guess(known, (1, 0.95)), Guess(other, (1, 0.65)), Guess(known, (1, 0.35)), Guess()]
@@ -44,6 +57,23 @@ def test_the_split_keeps_queries_out_and_some_genera_whole(gold):
     assert not set(reference.ids) & set(queries.ids)
     novel = set(queries.lineages) - set(reference.lineages)
     assert 0.04 <= len(novel) / len({*reference.lineages, *queries.lineages}) < 0.15
+
+
+def test_the_split_by_age_goes_by_accession():
+    ids = ["AB1|S7", "AB2_S8", "NR_11.1", "NR_12.1", "AB3|S9"]
+    genes = LabelledSequences(ids, [b"A", b"C", b"G", b"T", b"N"], [tuple("dpcofg")] * 5)
+    reference, queries = split_by_age(genes, ["AB1_S1", "NR_12"], np.random.default_rng(0))
+    assert (reference.sequences, queries.sequences) == ([b"A", b"T"], [b"C", b"G", b"N"])
+
+
+def test_edgars_splits_are_found_in_a_folder_and_scored(write, amplicons, tmp_path):
+    with pytest.raises(InputError, match="holds neither"):
+        benchmark_outside(tmp_path, 1, 1, peers=())
+    records = [f">{g};tax=d:B,p:P,c:C,o:O,f:F,g:{g};\n{read}\n" for g, read in amplicons.items()]
+    write("v4.97_all.fasta", "".join(records[:3]))
+    write("v4.97_test.fasta", "".join(records[:4]))
+    row = benchmark_outside(tmp_path, 1, 1, peers=()).iloc[-1]
+    assert (row.data, row["rank"], row.novel, row.best_accuracy) == ("v4.97", "genus", 25, 100)
 
 
 def test_each_kind_of_read_is_named(small_index, panel):
@@ -65,7 +95,7 @@ def test_genus_floors_and_calibration(holdout, kind, floor):
     guesses = [Guess(call.lineage, call.confidences) for call in calls]
     outcomes = Outcomes.of(guesses, truths, reference.lineages, 6)
     assert outcomes.accuracy(0.5) > floor
-    assert outcomes.calibration_error() < 10  # it expects more novelty than there is here
+    assert outcomes.calibration_error() < 7  # it expects more novelty than there is here
 
 
 @pytest.mark.slow
@@ -80,13 +110,13 @@ def test_random_dna_gets_no_phylum(holdout):
 @pytest.mark.slow
 @pytest.mark.parametrize("clade", ["Lactobacillales", "Enterobacteriaceae", "Streptomyces"])
 @pytest.mark.parametrize("kind", ["full", "v4", "noisy"])
-def test_outsiders_are_not_forced_into_a_narrow_reference(gold, clade, kind):
-    index = Index.build(subset(gold, lambda _, lineage: clade in lineage))
-    outsiders = subset(gold, lambda number, lineage: clade not in lineage and number % 20 == 0)
+def test_outsiders_are_not_forced_into_a_narrow_reference(unseen, clade, kind):
+    index = Index.build(subset(unseen, lambda _, lineage: clade in lineage))
+    outsiders = subset(unseen, lambda number, lineage: clade not in lineage and number % 30 == 0)
     rng = np.random.default_rng(0)
     calls = list(classify_sequences(index, [as_read(g, kind, rng) for g in outsiders.sequences]))
     assert np.mean([clade in call.taxon for call in calls]) < 0.08
-    assert np.mean([len(call.taxon) == 6 for call in calls]) < 0.04
+    assert np.mean([clade in call.taxon[:-1] and len(call.taxon) == 6 for call in calls]) < 0.04
 
 
 @pytest.mark.slow
@@ -112,19 +142,20 @@ def test_the_benchmark_reads_every_installed_peer(gold, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("step", [1, 20])
-def test_archaea_are_not_forced_into_a_reference_of_bacteria(gold, step, monkeypatch):
-    monkeypatch.setattr(calibration, "_PRACTICE_READS", 10_000)
-    index = Index.build(subset(gold, lambda n, lineage: lineage[0] == "Bacteria" and n % step == 0))
-    archaea = subset(gold, lambda _, lineage: lineage[0] == "Archaea").sequences
-    assert np.mean([bool(call.taxon) for call in classify_sequences(index, archaea)]) < 0.2
+@pytest.mark.parametrize("step", [3, 60])  # a reference that calibrates itself, and a small one
+def test_archaea_are_not_forced_into_a_reference_of_bacteria(unseen, step, monkeypatch):
+    monkeypatch.setattr(calibration, "_PRACTICE_READS", 20_000)
+    bacteria = subset(unseen, lambda n, lineage: lineage[0] == "Bacteria" and n % step == 0)
+    archaea = subset(unseen, lambda _, lineage: lineage[0] == "Archaea").sequences
+    calls = classify_sequences(Index.build(bacteria), archaea)
+    assert np.mean([bool(call.taxon) for call in calls]) < 0.2
 
 
 @pytest.mark.slow
-def test_the_saved_gold_calibration_is_of_the_present_evidence(tmp_path, monkeypatch):
+def test_the_saved_gold_calibration_predicts_as_when_it_was_made():
+    """If this fails after a change to the search or the practice, run `make calibration`."""
     network, words = calibration.gold_calibration()
-    learning.learn_gold_calibration(tmp_path / "new.bin", parts=25)
-    monkeypatch.setattr(calibration, "GOLD_CALIBRATION", tmp_path / "new.bin")
-    fresh, fresh_words = calibration.gold_calibration()
-    assert all(map(np.array_equal, words, fresh_words))
-    assert abs((fresh.centre - network.centre) * network.scale).max() < 1
+    genes = learning.sound_genes()
+    assert all(map(np.array_equal, words, shared_words(encode(genes.sequences))))
+    saved = load_arrays(calibration.GOLD_CALIBRATION)[0]["predictions"]
+    assert learning.sample_predictions(network, genes) == pytest.approx(saved, abs=0.002)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -28,19 +28,32 @@ class Guess(NamedTuple):
 def split_reference(
     whole: LabelledSequences, rng: np.random.Generator
 ) -> tuple[LabelledSequences, LabelledSequences]:
-    """The reference and the queries, with plain ids and names that every peer can read."""
-    lineages = [tuple(re.sub(r"[^\w.-]", "_", n) for n in names) for names in whole.lineages]
-    sizes = Counter(lineage for lineage in lineages if len(lineage) == len(whole.ranks))
+    """The reference and the queries. Sequences without a genus are in neither."""
+    genes = plainly_named(whole)
+    sizes = Counter(lineage for lineage in genes.lineages if len(lineage) == len(whole.ranks))
     small = [genus for genus, size in sizes.items() if size <= _LARGEST_NOVEL_GENUS]
     novel = {small[i] for i in rng.permutation(len(small))[: round(_NOVEL_GENERA * len(sizes))]}
-    reference, queries = (LabelledSequences([], [], [], whole.ranks) for _ in range(2))
-    for number, (sequence, lineage) in enumerate(zip(whole.sequences, lineages, strict=True)):
+    kept, held_out = list[int](), list[int]()
+    for row, lineage in enumerate(genes.lineages):
         if lineage in sizes:
-            side = queries if lineage in novel or rng.random() < _HELD_OUT else reference
-            side.ids.append(f"gene{number}")
-            side.sequences.append(re.sub(rb"[^ACGT]", b"N", sequence))
-            side.lineages.append(lineage)
-    return reference, queries
+            (held_out if lineage in novel or rng.random() < _HELD_OUT else kept).append(row)
+    return rows_of(genes, kept), rows_of(genes, held_out)
+
+
+def plainly_named(genes: LabelledSequences) -> LabelledSequences:
+    """With ids, letters and names that every peer can read."""
+    return LabelledSequences(
+        [f"gene{number}" for number in range(len(genes.ids))],
+        [re.sub(rb"[^ACGT]", b"N", sequence) for sequence in genes.sequences],
+        [tuple(re.sub(r"[^\w.-]", "_", name) for name in names) for names in genes.lineages],
+        genes.ranks,
+    )
+
+
+def rows_of(genes: LabelledSequences, rows: Iterable[int]) -> LabelledSequences:
+    chosen = [(genes.ids[row], genes.sequences[row], genes.lineages[row]) for row in rows]
+    ids, sequences, lineages = map(list, zip(*chosen, strict=True))
+    return LabelledSequences(ids, sequences, lineages, genes.ranks)
 
 
 def as_read(gene: bytes, kind: str, rng: np.random.Generator) -> bytes:

@@ -35,7 +35,7 @@ def load_gold() -> LabelledSequences:
 
 def load_rdp19(mirror: PathLike | None = None) -> LabelledSequences:
     """RDP's training set 19, with the mitochondria that mothur's edition adds to it."""
-    edition = _read_training_set(obtain("rdp19", mirror)["rdp_trainset19_pds.rda"])
+    edition = read_training_set(obtain("rdp19", mirror)["rdp_trainset19_pds.rda"])
     genes = LabelledSequences([], [], [])
     for name, sequence, lineage in zip(*edition[:3], strict=True):
         is_mitochondrial = "Mitochondria" in lineage or lineage == _MAIZE
@@ -51,7 +51,7 @@ def load_rdp3000(mirror: PathLike | None = None) -> LabelledSequences:
     files = obtain("rdp3000", mirror)
     sequence_of: dict[str, bytes] = {}
     for name in ("rdp_trainset7.rda", "rdp_trainset6.rda"):
-        training_set = _read_training_set(files[name])
+        training_set = read_training_set(files[name])
         for long_id, sequence in zip(training_set.ids, training_set.sequences, strict=True):
             sequence_of.setdefault(long_id[-_RDP_ID_LENGTH:], sequence)
     stand_ins = {row[0]: row[1] for row in _rows(RESOURCES / "rdp3000_stand_ins.tsv", "\t")}
@@ -67,7 +67,7 @@ def load_rdp3000(mirror: PathLike | None = None) -> LabelledSequences:
     return chosen
 
 
-def _read_training_set(path: Path) -> LabelledSequences:
+def read_training_set(path: Path) -> LabelledSequences:
     import rdata
 
     (table,) = rdata.read_rda(path).values()
