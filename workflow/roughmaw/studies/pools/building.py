@@ -9,7 +9,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from roughmaw.compute.threads import spans, thread_map
-from roughmaw.studies.pools.consensus import consensus, polished
+from roughmaw.studies.pools.consensus import MOST_VOTERS, consensus, polished
 from roughmaw.studies.pools.matching import (
     ONE_ORGANISM,
     SHORTEST_OVERLAP,
@@ -99,7 +99,7 @@ def _organisms(reads: Encoded, sketches: Bits, group: Places) -> list[Pool]:
     while parts:
         rows = parts.pop()
         # The read that shares most words with others is long, and has few errors.
-        shared = most_alike(sketches[rows], sketches[rows], FEWEST_READS)[1]
+        shared = most_alike(sketches[rows[:MOST_VOTERS]], sketches[rows], FEWEST_READS)[1]
         template = consensus(read_at(reads, rows[shared[:, -1].argmax()]), reads, rows)
         pile = pile_up(template, reads, rows)
         fits = fits_of(pile, template)
