@@ -6,12 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from roughmaw.benchmarks.simulated_runs import V3_V4, V4, Design, draw_members, write_sample
+from roughmaw.studies.amplicons import Amplicons
 from roughmaw.studies.asvs.denoising import index_of, nearest_asvs
 from roughmaw.studies.asvs.methods import asv_methods
 from roughmaw.studies.asvs.neighbours import edit_distance
 from roughmaw.studies.asvs.table import find_asvs
-from roughmaw.studies.primers import FORWARD_SITES, REVERSE_SITES, primer_ends
+from roughmaw.studies.asvs.unknown_primers import find_unknown_primers, without_unknown_primers
+from roughmaw.studies.primers import FORWARD_SITES, REVERSE_SITES, find_primer, primer_ends
 from roughmaw.studies.samples import store_amplicons, study_samples
+from roughmaw.studies.segments import spell
 from roughmaw.words.alphabet import encode
 
 SPACER = b"N" * 10
@@ -125,3 +128,61 @@ def test_reads_count_for_their_nearest_asv():
     expected = np.where(distances.min(axis=1) <= 3, distances.argmin(axis=1), -1)
     assert len(set(expected)) > 3
     np.testing.assert_array_equal(nearest_asvs(index_of(encode(asvs)), encode(reads)), expected)
+
+
+UNCATALOGUED = ("AYTGGGYDTAAAGNG", "CCGTCAATTCMTTTGAGTTT")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("design", "pattern"),
+    [
+        (Design(UNCATALOGUED), "*"),
+        (Design(("ACTGGGCGTAAAGCG", UNCATALOGUED[1]), longest_spacer=7), "*"),
+        (Design(UNCATALOGUED, longest_spacer=5, mixed_strands=True), "*"),
+        (Design(UNCATALOGUED, 150, longest_spacer=5), "*R1*"),
+    ],
+)
+def test_a_primer_outside_the_catalogue_splits_no_asv(design, pattern, tmp_path):
+    truth, reads = simulate(tmp_path, design, members=30, pairs=1500)
+    table = asvs_of(sorted(tmp_path.glob(pattern)), tmp_path)
+    matches = np.array([[asv in member for member in truth] for asv in table.sequences])
+    assert matches.any(axis=0)[reads >= 30].all()
+    assert matches.any(axis=1).all()
+    assert matches.sum(axis=0).max() == 1
+    assert f"({design.primers[0]}" in asv_methods(table)
+
+
+def test_an_unknown_primer_is_cut_with_its_spacer(gold):
+    rng = np.random.default_rng(0)
+    inserts = [gene[600:760] for gene in gold.sequences[:2]] * 30
+    reads = [
+        b"T" * (number % 3) + b"GATTACAGG%cTCAGCCA" % rng.choice(list(b"AG")) + insert
+        for number, insert in enumerate(inserts)
+    ]
+    known = np.array([[len(read), 0] for read in reads])
+    sample = Amplicons(encode(reads), np.ones(60, np.int64), known, known, known < 0)
+    primers = find_unknown_primers([sample], 100)
+    assert [primer and primer.sequence for primer in primers] == ["GATTACAGGRTCAGCC", None]
+    trimmed = without_unknown_primers(sample, primers)
+    assert spell(trimmed.reads) == [b"A" + insert for insert in inserts]
+    assert find_unknown_primers([trimmed._replace(primers=(None, None))], 100) == [None, None]
+
+
+@pytest.mark.parametrize(("start", "expected"), [(0, "515F"), (-30, None)])
+def test_a_site_inside_the_gene_is_no_primer(start, expected, gold):
+    site = b"GTGCCAGCAGCCGCGGTAA"
+    genes = [gene for gene in gold.sequences if site in gene][::100]
+    reads = [b"ACTTGAGATC" + gene[gene.index(site) + start :][:150] for gene in genes]
+    primer, _ = find_primer(encode(reads), 0)
+    assert (primer and primer.name) == expected
+
+
+@pytest.mark.slow
+def test_an_organism_is_one_asv_though_only_some_of_its_mates_overlap(tmp_path):
+    truth, reads = simulate(tmp_path, Design(V3_V4, 238, longest_spacer=7), members=30)
+    table = asvs_of([tmp_path], tmp_path)
+    assert {"merged", "joined"} <= table.cuts.forms
+    matches = np.array([[is_part_of(asv, member) for member in truth] for asv in table.sequences])
+    assert (matches.sum(axis=0)[reads >= 30] == 1).all()
+    assert table.counts.sum() > 0.9 * 9000

@@ -22,7 +22,8 @@ from roughmaw.words.alphabet import Encoded
 LONG_READ = 700  # no short-read platform reads further, and long reads span the amplicon
 
 _LONGEST = 5000  # at which lengths are counted
-_FEW_OPEN = 1 / 3  # if fewer reads than this are not whole, they are the failures of a run
+# If fewer single reads than this are not whole, or fewer pairs, they are the failures of a run.
+_FEW_OPEN, _FEW_JOINED = 1 / 3, 0.05
 _SHORT_SHARE = 0.005  # of the reads of a usual length, so many may be lost for being too short
 _USUAL_LENGTH = 0.8  # of the median
 _SURVEYED = 500  # distinct reads of each sample
@@ -84,7 +85,7 @@ def choose_cuts(samples: Iterable[Amplicons]) -> Cuts:
     reads = survey.reads
     is_kept = {
         "merged": reads["merged"] > 0,
-        "joined": reads["joined"] > _FEW_OPEN * (reads["joined"] + reads["merged"]),
+        "joined": reads["joined"] > _FEW_JOINED * (reads["joined"] + reads["merged"]),
         "whole" if survey.singles_are_whole() else "single": reads["single"] > 0,
     }
     return Cuts(
@@ -110,7 +111,9 @@ def cut_reads(sample: Amplicons, cuts: Cuts) -> CutReads:
     lacks_primer = (has_primers & is_read & ~sample.had_primer).any(axis=1)
     rows = np.flatnonzero(is_usable & ~lacks_primer)
 
-    overhangs = sample.had_primer * [PRIMERS[name].overhang if name else 0 for name in cuts.primers]
+    overhangs = sample.had_primer * [
+        PRIMERS[name].overhang if name in PRIMERS else 0 for name in cuts.primers
+    ]
     starts, stops = sample.reads.offsets[:-1], sample.reads.offsets[1:]
     spacers = starts + sample.known[:, 0]
     # Each read is three stretches, any of which may be empty: its head, the spacer and its tail.

@@ -32,6 +32,6 @@ def _joining(cuts: Cuts) -> str:
             f"Mates that did not overlap were cut to {head} and {tail} bases and joined."
         )
     if "single" in cuts.forms:
-        lengths = " or ".join(str(length) for length in cuts.lengths if length)
+        lengths = " or ".join(str(length) for length in sorted(set(cuts.lengths)) if length)
         sentences.append(f"Single reads were cut to {lengths} bases.")
     return " ".join(sentences)

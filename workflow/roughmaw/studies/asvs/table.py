@@ -1,6 +1,8 @@
 """From every sample's amplicons to the study's ASVs and their counts, one sample at a time."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -11,10 +13,16 @@ from scipy.sparse import csc_array, hstack
 from roughmaw.compute.threads import thread_map
 from roughmaw.errors import InputError
 from roughmaw.progress import progress
+from roughmaw.reads.merging import SPACER
 from roughmaw.studies.amplicons import Amplicons
 from roughmaw.studies.asvs.chimeras import find_chimeras
 from roughmaw.studies.asvs.cuts import CutReads, Cuts, choose_cuts, cut_reads
 from roughmaw.studies.asvs.denoising import FEWEST_COPIES, index_of, nearest_asvs, true_sequences
+from roughmaw.studies.asvs.unknown_primers import (
+    SURVEYED,
+    find_unknown_primers,
+    without_unknown_primers,
+)
 from roughmaw.studies.segments import digests, spell, stack, take
 from roughmaw.words.alphabet import Encoded
 
@@ -22,6 +30,8 @@ Result = TypeVar("Result")
 EachSample = Callable[[Callable[[int, CutReads], Result]], list[Result]]
 
 MOST_ASVS = 100_000
+
+_KEY = 16  # bases at each end, by which an ASV is looked up
 
 
 class AsvTable(NamedTuple):
@@ -34,11 +44,16 @@ class AsvTable(NamedTuple):
 
 def find_asvs(files: Sequence[Path], threads: int | None = None) -> AsvTable:
     """`files` hold each sample's saved `Amplicons`. Their order has no effect on the result."""
-    cuts = choose_cuts(map(Amplicons.load, files))
+    unknown = find_unknown_primers(map(Amplicons.load, files), SURVEYED // len(files) + 1)
+
+    def load(file: Path) -> Amplicons:
+        return without_unknown_primers(Amplicons.load(file), unknown)
+
+    cuts = choose_cuts(map(load, files))
 
     def each_sample(function: Callable[[int, CutReads], Result]) -> list[Result]:
         def of_sample(number: int) -> Result:
-            return function(number, cut_reads(Amplicons.load(files[number]), cuts))
+            return function(number, cut_reads(load(files[number]), cuts))
 
         done = thread_map(of_sample, range(len(files)), threads)
         return list(progress(done, desc="Denoising", total=len(files), unit=" samples"))
@@ -55,21 +70,36 @@ def find_asvs(files: Sequence[Path], threads: int | None = None) -> AsvTable:
 
     columns, assembled, trimmed = zip(*each_sample(count), strict=True)
     counts = hstack(columns, "csc")
-    is_chimera, sequences, totals = (
-        find_chimeras(asvs, counts, threads),
-        spell(asvs),
-        counts.sum(axis=1),
-    )
-    kept = sorted(np.flatnonzero(~is_chimera), key=lambda row: (-totals[row], sequences[row]))
+    is_chimera, denoised = find_chimeras(asvs, counts, threads), counts.sum(axis=0)
+    sequences = list(compress(spell(asvs), ~is_chimera))
+    counts = _with_joined_in_merged(sequences, counts[np.flatnonzero(~is_chimera)])
+    totals = counts.sum(axis=1)
+    kept = sorted(np.flatnonzero(totals), key=lambda row: (-totals[row], sequences[row]))
     steps = {
         "merged" if cuts.forms & {"merged", "joined"} else "long_enough": np.array(assembled),
         "trimmed": np.array(trimmed),
-        "denoised": counts.sum(axis=0),
+        "denoised": denoised,
         "non_chimeric": counts[kept].sum(axis=0),
     }
     return AsvTable(
         [sequences[row] for row in kept], counts[kept], steps, int(is_chimera.sum()), cuts
     )
+
+
+def _with_joined_in_merged(sequences: list[bytes], counts: csc_array) -> csc_array:
+    """Where only some of an organism's mates overlap, the others count for its merged ASV."""
+    merged = defaultdict(list)
+    halves = [sequence.partition(b"N" * SPACER) for sequence in sequences]
+    for row, (whole, spacer, _) in enumerate(halves):
+        if not spacer:
+            merged[whole[:_KEY], whole[-_KEY:]].append(row)
+    homes = np.arange(len(sequences))
+    for row, (head, spacer, tail) in enumerate(halves):
+        rivals = merged[head[:_KEY], tail[-_KEY:]] if spacer else []
+        fits = (r for r in rivals if sequences[r].startswith(head) and sequences[r].endswith(tail))
+        homes[row] = next(fits, row)  # they come commonest first
+    moves = csc_array((np.ones_like(homes), (homes, np.arange(len(homes)))), [len(homes)] * 2)
+    return moves @ counts
 
 
 def _candidates(each_sample: EachSample) -> tuple[Encoded, NDArray[np.int64]]:

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from roughmaw.compute.kernels import kernel
-from roughmaw.studies.pools.matching import SHORTEST_OVERLAP, common_share
+from roughmaw.studies.conserved import common_share
+from roughmaw.studies.pools.matching import SHORTEST_OVERLAP
 from roughmaw.studies.pools.piles import GAP, SLOTS, Codes, Pile, pile_up
 from roughmaw.studies.primers import FORWARD_SITES, REVERSE_SITES, Site, primer_ends
 from roughmaw.studies.segments import UNKNOWN, Places, gather

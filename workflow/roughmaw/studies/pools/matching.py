@@ -5,7 +5,6 @@ relative. But errors fall anywhere, while organisms differ outside the gene's co
 the substitutions inside those words show how many to expect outside them.
 """
 
-from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 
 from roughmaw.compute.kernels import kernel
 from roughmaw.compute.threads import spans, thread_map
-from roughmaw.reads.confidence.calibration import gold_calibration
+from roughmaw.studies.conserved import conserved_bases
 from roughmaw.studies.pools.piles import GAP, SLOTS, Bits, Codes, Pile, align, index_read
 from roughmaw.studies.pools.sketches import Scores, most_alike, sketch
 from roughmaw.studies.segments import UNKNOWN, Places, read_only, stack, take
@@ -27,11 +26,8 @@ SHORTEST_OVERLAP = 200
 
 _FURTHEST_COPY = 0.02  # a few genomes have one as far as this
 _DOUBTFUL, _FOREIGN = 1.5, 3.5  # standard deviations of excess substitutions
-_CONSERVED, _COMMON = range(2)  # the words that most 16S genes have, and those that many have
-_LEAST_COMMON = 0.15  # share of bases in common words, which even the noisiest gene has
 _CANDIDATES = 4
 _CLOSE_SECOND = 0.8  # share of the best candidate's words that another needs, to be aligned too
-_WORD = 10
 _READS_AT_ONCE = 256
 _TALLIES = 5
 
@@ -74,7 +70,7 @@ class Templates(NamedTuple):
     @classmethod
     def of(cls, templates: list[Codes]) -> Self:
         sequences = joined(templates)
-        return cls(sequences, sketch(sequences), _in_words(sequences.codes, _CONSERVED))
+        return cls(sequences, sketch(sequences), conserved_bases(sequences.codes))
 
     def match(self, reads: Encoded, threads: int | None = None) -> tuple[Places, Fits]:
         """Each read's nearest template, or −1, and its fit."""
@@ -99,41 +95,8 @@ def joined(sequences: list[Codes]) -> Encoded:
 
 def fits_of(pile: Pile, template: Codes) -> Fits:
     tallies = np.empty((len(pile), _TALLIES), np.int64)
-    _tally_pile(pile, read_only(template), _in_words(template, _CONSERVED), tallies)
+    _tally_pile(pile, read_only(template), conserved_bases(template), tallies)
     return Fits(*tallies.T)
-
-
-def common_share(codes: Codes) -> float:
-    """Of the bases, those in common words: 0.85 in a bacterium's gene, and 0.05 in other DNA."""
-    return float(_in_words(codes, _COMMON).sum() / max(len(codes), 1))
-
-
-def is_gene(codes: Codes) -> bool:
-    return common_share(codes) > _LEAST_COMMON
-
-
-def conserved_count(codes: Codes) -> int:
-    return int(_in_words(codes, _CONSERVED).sum())
-
-
-def _in_words(codes: Codes, vocabulary: int) -> Mask:
-    marks = np.zeros(len(codes), np.bool_)
-    _mark_words(read_only(codes), _are_listed(vocabulary), marks)
-    return marks
-
-
-@cache
-def _are_listed(vocabulary: int) -> Mask:
-    return np.bincount(gold_calibration()[1][vocabulary], minlength=4**_WORD) > 0
-
-
-@kernel
-def _mark_words(codes: Codes, is_listed: Mask, marks: Mask) -> None:
-    word = 0
-    for place in range(len(codes)):
-        word = (word << 2 | int(codes[place]) & 3) & 4**_WORD - 1
-        if is_listed[word] and place >= _WORD - 1:
-            marks[place - _WORD + 1 : place + 1] = True
 
 
 @kernel

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from roughmaw.studies.conserved import conserved_bases, is_gene
 from roughmaw.studies.pools.building import Pool, add_pools, distinct, read_at, templates_of
 from roughmaw.studies.pools.chimeras import find_chimeras
 from roughmaw.studies.pools.consensus import without_primers
 from roughmaw.studies.pools.drawing import Draw
-from roughmaw.studies.pools.matching import conserved_count, is_gene
 from roughmaw.studies.segments import take
 
 _ACCURATE = 0.01  # error rate of a run whose qualities can be believed when they vouch for a read
@@ -33,8 +33,8 @@ def add_rare_pools(pools: list[Pool], left: Draw, threads: int | None) -> list[P
     else:
         rows = rows[is_accurate[rows]]
     # Of an organism's reads, the one with most conserved bases is long, and has few errors.
-    best_first = sorted(map(lone.__getitem__, rows), key=lambda p: -conserved_count(p.consensus))
-    return distinct(pools + best_first)
+    best_first = sorted(rows, key=lambda row: -conserved_bases(lone[row].consensus).sum())
+    return distinct(pools + [lone[row] for row in best_first])
 
 
 def _are_organisms(lone: list[Pool], pools: list[Pool], threads: int | None) -> list[bool]:

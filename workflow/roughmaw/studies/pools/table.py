@@ -11,6 +11,7 @@ from scipy.sparse import csc_array, hstack
 
 from roughmaw.progress import progress
 from roughmaw.studies.amplicons import Amplicons
+from roughmaw.studies.conserved import is_gene
 from roughmaw.studies.pools.building import Pool, add_pools, templates_of
 from roughmaw.studies.pools.chimeras import find_chimeras
 from roughmaw.studies.pools.drawing import LONGEST_READ, draw_reads, usable_rows
@@ -19,7 +20,6 @@ from roughmaw.studies.pools.matching import (
     SHORTEST_OVERLAP,
     Mask,
     Templates,
-    is_gene,
     joined,
 )
 from roughmaw.studies.pools.rare import add_rare_pools

@@ -1,0 +1,57 @@
+"""The words that 16S genes share, which tell a gene from other DNA."""
+
+from functools import cache
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from roughmaw.compute.kernels import kernel
+from roughmaw.reads.confidence.calibration import gold_calibration
+from roughmaw.studies.segments import read_only
+
+Codes = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+
+WORD = 10
+_CONSERVED, _COMMON = range(2)  # the words that most 16S genes have, and those that many have
+_LEAST_COMMON = 0.15  # share of bases in common words, which even the noisiest gene has
+
+
+def conserved_bases(codes: Codes) -> Mask:
+    return _in_words(codes, _CONSERVED)
+
+
+def are_common_throughout(stretches: Codes) -> Mask:
+    """For each row, whether all its words are common ones."""
+    words = sliding_window_view(stretches & 3, WORD, axis=1) @ 4 ** np.arange(WORD)[::-1]
+    return np.all(_are_listed(_COMMON)[words], axis=1)
+
+
+def common_share(codes: Codes) -> float:
+    """Of the bases, those in common words: 0.85 in a bacterium's gene, and 0.05 in other DNA."""
+    return float(_in_words(codes, _COMMON).sum() / max(len(codes), 1))
+
+
+def is_gene(codes: Codes) -> bool:
+    return common_share(codes) > _LEAST_COMMON
+
+
+def _in_words(codes: Codes, vocabulary: int) -> Mask:
+    marks = np.zeros(len(codes), np.bool_)
+    _mark_words(read_only(codes), _are_listed(vocabulary), marks)
+    return marks
+
+
+@cache
+def _are_listed(vocabulary: int) -> Mask:
+    return np.bincount(gold_calibration()[1][vocabulary], minlength=4**WORD) > 0
+
+
+@kernel
+def _mark_words(codes: Codes, is_listed: Mask, marks: Mask) -> None:
+    word = 0
+    for place in range(len(codes)):
+        word = (word << 2 | int(codes[place]) & 3) & 4**WORD - 1
+        if is_listed[word] and place >= WORD - 1:
+            marks[place - WORD + 1 : place + 1] = True
