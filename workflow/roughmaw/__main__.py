@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 
 from roughmaw.cli import main
 
@@ -11,6 +12,8 @@ def run() -> None:
     # at exit, would take a fifth of a short command's time.
     gc.set_threshold(200_000)
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # idle threads must not spin on a core
+    sys.modules.setdefault("coverage", None)  # type: ignore[arg-type]  # or numba imports it
+    sys.setswitchinterval(0.0005)  # a thread that leaves a kernel must not wait long for the GIL
     try:
         main(prog_name="roughmaw")
     finally:

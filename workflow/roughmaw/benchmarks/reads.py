@@ -30,7 +30,7 @@ from roughmaw.reads.classify import DEFAULT_CONFIDENCE, Call, classify_sequences
 from roughmaw.reads.confidence.calibration import calibrate, gold_calibration
 from roughmaw.reads.copies import distinct_sequences
 from roughmaw.reads.index import Index
-from roughmaw.reads.search.absent_words import pack, words_present
+from roughmaw.reads.search.absent_words import words_present
 from roughmaw.words.alphabet import encode
 
 _TIMED_KINDS = {"v4": "V4", "full": "full-length"}
@@ -191,7 +191,7 @@ def _with_plain_words(index: Index, reference: LabelledSequences, threads: int) 
     """The same classifier with all short absent words in place of the minimal ones."""
     distinct = distinct_sequences(reference, gold_calibration()[1][0])
     sequences = encode([each.sequence for each in distinct])
-    absent = pack(~words_present(sequences))
+    absent = ~words_present(sequences)
     absent.flags.writeable = False
     library = index.library._replace(absent_words=absent)
     network = calibrate(library, sequences, index.lineages, threads)

@@ -26,7 +26,7 @@ def borrowing_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _compile(function: Callable[..., Any], counts_references: bool) -> Callable[..., Any]:
-    options = {"_nrt": counts_references, "forceinline": not counts_references}
+    options: dict[str, Any] = {"_nrt": counts_references, "forceinline": not counts_references}
     compiled: Any = njit(nogil=True, error_model="numpy", **options)(function)
     ensure_cache_home()
     with suppress(RuntimeError):  # numba has nowhere to write, so each process compiles anew

@@ -24,6 +24,8 @@ def as_text(cell: Any) -> Any:
 
 def tsv_field(text: str) -> str:
     """Users' text as one safe field, for tables that are streamed and never held as a frame."""
+    if text[:1].isalnum() and text.isprintable():  # as nearly all are
+        return text
     text = as_text(text)
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 

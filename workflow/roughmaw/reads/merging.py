@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roughmaw.compute.kernels import kernel
+from roughmaw.compute.kernels import borrowing_kernel, kernel
 from roughmaw.io.reads.batch import PHRED_ZERO, ReadBatch
 from roughmaw.words.strands import reverse_complement
 
@@ -70,12 +70,12 @@ def _without_dark_tail(
     return letters[start:stop], qualities[start:stop]
 
 
-@kernel
+@borrowing_kernel
 def _next_word(word: int, letter: int) -> int:
     return (word << 2 | letter >> 1 & 3) & 4**_WORD - 1  # those two bits tell A, C, G and T apart
 
 
-@kernel
+@borrowing_kernel
 def _overlap_end(
     first: tuple[Bytes, Bytes], second: tuple[Bytes, Bytes], places: NDArray[np.int32], votes: Bytes
 ) -> np.int64:
@@ -106,7 +106,7 @@ def _overlap_end(
     return best_end
 
 
-@kernel
+@borrowing_kernel
 def _evidence(first: tuple[Bytes, Bytes], second: tuple[Bytes, Bytes], end: int) -> np.float32:
     shift, bits = len(second[0]) - end, np.float32(0)
     for position in range(max(0, -shift), min(end, len(first[0]))):
@@ -118,13 +118,13 @@ def _evidence(first: tuple[Bytes, Bytes], second: tuple[Bytes, Bytes], end: int)
     return bits
 
 
-@kernel
+@borrowing_kernel
 def _copy(read: tuple[Bytes, Bytes], letters: Bytes, qualities: Bytes) -> None:
     for position in range(len(read[0])):
         letters[position], qualities[position] = read[0][position], read[1][position]
 
 
-@kernel
+@borrowing_kernel
 def _overlay(second: tuple[Bytes, Bytes], letters: Bytes, qualities: Bytes) -> None:
     """Where both mates read a base, the surer one wins, and their qualities add or subtract."""
     for position in range(len(letters)):

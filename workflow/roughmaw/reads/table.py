@@ -14,7 +14,7 @@ from roughmaw.io.reads.record import id_in, size_in
 from roughmaw.io.reads.samples import Sample
 from roughmaw.io.references.lineages import UNASSIGNED, Lineage, spell
 from roughmaw.io.tsv import tsv_field
-from roughmaw.progress import progress
+from roughmaw.progress import progress_by
 from roughmaw.reads.abundance import OR, Abundances, Outcome
 from roughmaw.reads.classify import DEFAULT_CONFIDENCE, Call, batched, call_batch, map_distinct
 from roughmaw.reads.index import Index
@@ -35,8 +35,6 @@ is_taxonomy_table = begins_like(
     "\t".join(COLUMNS).encode() + rb"(\tSpecies\tIdentity)?(\tSample)?\n"
 )
 
-Mates = tuple[ReadBatch, ...]  # reads alone, or with their mates
-
 
 class FeatureCalls(NamedTuple):
     """An entry for each feature."""
@@ -44,6 +42,16 @@ class FeatureCalls(NamedTuple):
     calls: list[Call]
     species: list["SpeciesCall"]  # empty if no species were named
     outcomes: list[Outcome]  # for `Abundances.of_features`
+
+
+class _Decimals(dict[float, str]):
+    """Confidences as text. They have four decimals, so there are few, and formatting is slow."""
+
+    def __missing__(self, value: float) -> str:
+        return self.setdefault(value, f"{value:.4f}")
+
+
+_DECIMALS = _Decimals()
 
 
 class _Answer(NamedTuple):
@@ -64,17 +72,18 @@ def write_reads(
     """Classify the samples' reads into one table, and count them."""
     abundances, are_several = Abundances(index.ranks), len(samples) > 1
     abundances.species_source = species.description if species else ""
+    abundances.samples = {sample.name: Counter() for sample in samples}
+    batches = _answers(index, species, samples, confidence, threads)
     with _table(path, species is not None, are_several) as out:
-        for sample in samples:
-            tally = abundances.samples[sample.name] = Counter()
-            ending = f"\t{tsv_field(sample.name)}\n" if are_several else "\n"
-            answers = _answers(index, species, sample.batches(_READS_AT_ONCE), confidence, threads)
-            for header, answer in progress(answers, desc=sample.name, unit=" reads"):
-                outcome, fields, last, group = answer
-                tally[outcome] += (size := size_in(header))
+        for name, rows in progress_by(batches, lambda batch: len(batch[1]), unit=" reads"):
+            tally, ending = abundances.samples[name], f"\t{tsv_field(name)}" * are_several + "\n"
+            lines = []
+            for header, size, (outcome, fields, last, group) in rows:
+                tally[outcome] += size
                 if group is not None:
                     abundances.species[group] += size
-                out.write(f"{tsv_field(id_in(header))}\t{fields}\t{size}{last}{ending}")
+                lines.append(f"{tsv_field(id_in(header))}\t{fields}\t{size}{last}{ending}")
+            out.write("".join(lines))
     return abundances
 
 
@@ -138,24 +147,30 @@ def _table(path: PathLike, has_species: bool, has_samples: bool = False) -> Iter
 def _answers(
     index: Index,
     species: "SpeciesIndex | None",
-    batches: Iterable[Mates],
+    samples: Iterable[Sample],
     confidence: float,
     threads: int | None,
-) -> Iterator[tuple[str, _Answer]]:
-    """The header of each read or pair, and its answer."""
-    waiting: deque[list[str]] = deque()
+) -> Iterator[tuple[str, list[tuple[str, int, _Answer]]]]:
+    """By batch: the sample, and the header, size and answer of each read or pair.
+
+    The samples are one stream, as they share many of their sequences.
+    """
+    waiting: deque[tuple[str, list[str], list[int]]] = deque()
 
     def sequences() -> Iterator[list[bytes]]:
-        for mates in batches:
-            waiting.append(pair_headers(mates[0].headers) if mates[1:] else mates[0].headers)
-            yield merge_mates(*mates).reads.sequences()
+        for sample in samples:
+            for first, *mates in sample.batches(_READS_AT_ONCE):
+                headers = pair_headers(first.headers) if mates else first.headers
+                waiting.append((sample.name, headers, first.sizes().tolist()))
+                yield merge_mates(first, *mates).reads.sequences()
 
     def answer(new: list[bytes]) -> list[_Answer]:
         calls = _calls(index, species, confidence, new)
         return [_answer(call, named, index.ranks) for call, named in calls]
 
     for answers in map_distinct(answer, sequences(), threads):
-        yield from zip(waiting.popleft(), answers, strict=True)
+        name, headers, sizes = waiting.popleft()
+        yield name, list(zip(headers, sizes, answers, strict=True))
 
 
 def _calls(
@@ -175,11 +190,11 @@ def _answer(call: Call, named: "SpeciesCall | None", ranks: tuple[str, ...]) -> 
     last = ("", None) if named is None else (_species_fields(named), OR.join(named.names))
     if distance is None:
         return _Answer((called, note), f"{field}\t0.0000\t\t\t\t\t\t{note}", *last)
-    each = ("%.4f;" * len(confidences))[:-1] % confidences
+    each = ";".join(map(_DECIMALS.__getitem__, confidences))
     confidence = confidences[len(taxon) - 1] if taxon else 0
     return _Answer(
         (called, note),
-        f"{field}\t{confidence:.4f}\t{_spelt(lineage, ranks)[1]}\t{each}\t"
+        f"{field}\t{_DECIMALS[confidence]}\t{_spelt(lineage, ranks)[1]}\t{each}\t"
         f"{strand}\t{tsv_field(nearest)}\t{distance:.4f}\t{note}",
         *last,
     )

@@ -6,7 +6,7 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from roughmaw.compute.kernels import kernel
+from roughmaw.compute.kernels import borrowing_kernel
 from roughmaw.errors import InputError
 from roughmaw.io.reads.batch import ReadBatch
 from roughmaw.io.reads.record import CLEAN_LETTER, IUPAC, clean_record
@@ -17,6 +17,7 @@ _FIRST_CHUNK = 1 << 17
 _LONGEST_RECORD = 1 << 27
 _LF, _CR, _SPACE, _AT, _PLUS = b"\n\r @+"
 _BYTE_ORDER_MARK = tuple("\ufeff".encode())
+_LETTER_OR_ZERO = bytes(letter * (letter in IUPAC) for letter in CLEAN_LETTER)
 _DONE, _NO_AT, _NO_PLUS, _UNEQUAL = range(4)
 _FAULTS = {
     _NO_AT: "line {line} should start a FASTQ record with '@'",
@@ -58,14 +59,14 @@ def read_fastq(stream: BinaryIO, size: int) -> Iterator[ReadBatch]:
 
 
 def _cleaned(raw: ReadBatch, lines: NDArray[np.int64]) -> ReadBatch:
-    letters = bytearray(raw.letters).translate(CLEAN_LETTER)
-    if not letters.translate(None, IUPAC) and all(map(str.strip, raw.headers)):
+    letters = bytearray(raw.letters).translate(_LETTER_OR_ZERO)
+    if 0 not in letters and all(map(str.strip, raw.headers)):
         return raw._replace(letters=np.frombuffer(letters, np.uint8))
     records = zip(lines.tolist(), raw.records(), strict=False)
     return ReadBatch.of([clean_record(line, *record) for line, record in records])
 
 
-@kernel
+@borrowing_kernel
 def _next_line(text: Bytes, start: int) -> tuple[int, int, int]:
     """The start and end of the line at `start` without outer spaces, and where the next starts."""
     stop = start
@@ -82,14 +83,14 @@ def _next_line(text: Bytes, start: int) -> tuple[int, int, int]:
     return start, stop, following
 
 
-@kernel
+@borrowing_kernel
 def _append(source: Bytes, target: Bytes, filled: int) -> int:
     for place in range(len(source)):
         target[np.uint64(filled + place)] = source[place]
     return filled + len(source)
 
 
-@kernel
+@borrowing_kernel
 def _parse(
     text: Bytes,
     is_all: bool,

@@ -24,7 +24,7 @@ class Record(NamedTuple):
 
 def id_in(header: str) -> str:
     """The first word, without USEARCH's `;size=N`."""
-    word = header.split(maxsplit=1)[0]
+    word = header.split(None, 1)[0]
     return without_size(word) if ";" in word else word
 
 

@@ -28,28 +28,24 @@ def antidictionaries(references: Encoded, threads: int | None = None) -> NDArray
     """A row of bits for each reference: its minimal absent words of 2 to `LONGEST` letters."""
 
     def of_span(span: tuple[int, int]) -> NDArray[np.uint64]:
-        present = words_present(
-            Encoded(references.codes, references.offsets[span[0] : span[1] + 1])
-        )
+        bits = words_present(Encoded(references.codes, references.offsets[span[0] : span[1] + 1]))
+        present = np.unpackbits(bits.view(np.uint8), axis=1, bitorder="little").view(np.bool_)
         minimal = np.zeros_like(present)
         for length in range(2, LONGEST + 1):
             shorter = present[:, _FIRST[length - 1] : _FIRST[length]]
             prefix_and_suffix = np.repeat(shorter, 4, axis=1) & np.tile(shorter, 4)
             minimal[:, _FIRST[length] : _FIRST[length + 1]] = prefix_and_suffix
-        return pack(minimal & ~present)
+        return np.packbits(minimal & ~present, axis=1, bitorder="little").view(np.uint64)
 
     pieces = spans(0, len(references.offsets) - 1, 256)
     return np.concatenate(list(thread_map(of_span, pieces, threads)))
 
 
-def words_present(sequences: Encoded) -> NDArray[np.bool_]:
-    present = np.zeros((len(sequences.offsets) - 1, _BITS), np.bool_)
+def words_present(sequences: Encoded) -> NDArray[np.uint64]:
+    """A row of bits for each sequence."""
+    present = np.zeros((len(sequences.offsets) - 1, _BITS // 64), np.uint64)
     _mark_words(*sequences, present)
     return present
-
-
-def pack(flags: NDArray[np.bool_]) -> NDArray[np.uint64]:
-    return np.packbits(flags, axis=1, bitorder="little").view(np.uint64)
 
 
 def rank_by_absent_words(
@@ -60,17 +56,17 @@ def rank_by_absent_words(
 ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """Each shortlist from best to worst, padded with -1; and how many words of each are hit."""
     keys = np.full_like(shortlists, np.iinfo(np.int64).max)  # hits << 32 | reference
-    _count_hits(absent, lengths, pack(words_present(reads)), reads.offsets, shortlists, keys)
+    _count_hits(absent, lengths, words_present(reads), reads.offsets, shortlists, keys)
     keys.sort(axis=1)
     return keys.astype(np.int32), (keys >> 32).astype(np.int32)
 
 
 @borrowing_kernel
 def _mark_words(
-    codes: NDArray[np.uint8], starts: NDArray[np.int64], present: NDArray[np.bool_]
+    codes: NDArray[np.uint8], starts: NDArray[np.int64], present: NDArray[np.uint64]
 ) -> None:
     for row in range(len(present)):
-        sequence, flags = codes[starts[row] : starts[row + 1]], present[row]
+        sequence, bits = codes[starts[row] : starts[row + 1]], present[row]
         word = clean = 0
         for position in range(len(sequence)):
             code = int(sequence[position])
@@ -78,7 +74,8 @@ def _mark_words(
             word = (word << 2 | code & 3) & 4**LONGEST - 1
             for length in range(1, LONGEST + 1):
                 if clean >= length:
-                    flags[np.uint64(_FIRST[length] + (word & (1 << 2 * length) - 1))] = True
+                    bit = np.uint64(_FIRST[length] + (word & (1 << 2 * length) - 1))
+                    bits[bit >> np.uint64(6)] |= np.uint64(1) << (bit & np.uint64(63))
 
 
 @borrowing_kernel

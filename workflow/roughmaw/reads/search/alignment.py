@@ -28,6 +28,7 @@ _ANCHOR_BY_SHIFT = ((3, _ANCHOR), (9, 10), (40, 12))
 _ANCHOR_ANYWHERE = 16
 _LIKE_STRETCH, _LIKE_STRETCH_EDITS = 32, 6  # a short anchor will do if so alike a stretch follows
 _NEAR, _FAR_STEP = 48, 3  # beyond so many bases, an anchor is looked for at every third only
+_LEEWAY = 90  # bases by which the records of a gene commonly differ in where they start
 _SHORT_END = 24  # so few last bases of a read are not looked for further along the gene
 # More mismatches than these, in a piece or a block of 64, may be due to gaps.
 _GAPLESS_IN_PIECE, _GAPLESS_IN_BLOCK = 3, 5
@@ -249,12 +250,18 @@ def _next_anchor(
 
 @borrowing_kernel
 def _align_pair(
-    read: Planes, read_end: int, reference: Planes, end: int,
+    read: Planes, read_end: int, reference: Planes, end: int, likely: int,
     places: NDArray[np.int16], steps: Planes, tracks: Planes, classes: bool,
 ) -> int:  # fmt: skip
-    """Fill `tracks`; return the place in the reference that faces the read's first base."""
-    i = j = np.int64(0)
-    here, there = _next_anchor(read, i, read_end, reference, j, end, places)
+    """Fill `tracks`; return the place in the reference that faces the read's first base.
+
+    That place is `likely` or near it, as a rule, which spares a search from the gene's start.
+    """
+    i = np.int64(0)
+    for j in (max(likely - _LEEWAY, 0) // _FAR_STEP * _FAR_STEP, i):
+        here, there = _next_anchor(read, i, read_end, reference, j, end, places)
+        if j == 0 or (here >= 0 and there - here >= j):
+            break
     if here < 0:
         return 0
     offset, head = there - here, min(here, there, _LONGEST_END)
@@ -305,7 +312,7 @@ def _align_all(
             if candidate < 0:
                 break
             offset = _align_pair(
-                read, length, planes[blocks[candidate] :], lengths[candidate],
+                read, length, planes[blocks[candidate] :], lengths[candidate], origins[row],
                 places, steps, tracks[row, slot], slot == 0,
             )  # fmt: skip
             if slot == 0:

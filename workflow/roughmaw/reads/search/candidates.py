@@ -33,7 +33,7 @@ def choose_candidates(
 ) -> None:
     for read in range(len(ranked)):
         slot = 0
-        for reference in ranked[read, : 2 * SLOTS]:
+        for reference in ranked[read]:
             prefetch(taxa, 2 * (LEVELS * max(int(reference), 0) + GENUS))
         for reference in ranked[read]:
             if reference < 0 or slot == SLOTS:
@@ -43,7 +43,9 @@ def choose_candidates(
             for chosen in range(slot):
                 other = np.uint64(candidates[read, chosen])
                 peers += (taxa[other, level, 0] == first) & (taxa[other, level, 1] == stop)
-            if peers <= _SLOT_PEERS[slot]:
+                if peers > _SLOT_PEERS[slot]:
+                    break
+            else:
                 candidates[read, slot] = reference
                 slot += 1
 

@@ -24,6 +24,7 @@ _FEWEST_VOTERS = 16
 _LEAST_BUDGET, _BUDGET_PER_SEED = 3000, 3  # list entries read for one read
 _REFERENCES_PER_ENTRY = 8  # in a large library the budget grows with its size
 _FULL_WEIGHT = 32  # holders beyond this make a seed no better a sign of the gene
+_ENTRIES_PER_CACHE_LINE = 16
 
 Hidden = NDArray[np.int64]  # for each read, some ranges (first, end) of references to do without
 
@@ -206,7 +207,8 @@ def _cast_votes(
     for seed in range(len(sizes)):
         if 0 < sizes[seed] <= limit:
             starts[lists], sizes[lists] = offsets[buckets[seed]], sizes[seed]
-            prefetch(holders, starts[lists])
+            for entry in range(0, sizes[lists], _ENTRIES_PER_CACHE_LINE):
+                prefetch(holders, starts[lists] + entry)
             lists += 1
     for seed in range(lists):
         for entry in range(starts[seed], starts[seed] + sizes[seed]):
