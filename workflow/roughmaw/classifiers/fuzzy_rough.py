@@ -11,6 +11,7 @@ from sklearn.utils import check_scalar
 
 from roughmaw.classifiers.base import Floats, check_queries, check_training, inverse_or_zero
 from roughmaw.classifiers.neighbours import nearest
+from roughmaw.classifiers.owa import owa_scores
 from roughmaw.classifiers.similarity import as_columns, dissimilarity_sums
 from roughmaw.compute.threads import spans
 
@@ -38,15 +39,6 @@ def vqnn_scores(near: Neighbours) -> Floats:
     in_class = (near.similarity * near.member).sum(axis=1)
     share = in_class * inverse_or_zero(near.similarity.sum(axis=1))
     return (_quantifier(share, *_MOST) + _quantifier(share, *_SOME)) / 2
-
-
-def owa_scores(similarity: Floats, classes: NDArray[np.int64], k: int) -> Floats:
-    """Soft maxima over the class's k nearest members (upper) and non-members (lower)."""
-    columns = [
-        _soft_max(similarity[:, classes == c], k) + 1 - _soft_max(similarity[:, classes != c], k)
-        for c in range(classes.max() + 1)
-    ]
-    return np.column_stack(columns) / 2
 
 
 class FRNNClassifier(ClassifierMixin, BaseEstimator):
@@ -137,10 +129,3 @@ def _most_similar(similarity: Floats, classes: NDArray[np.int64], k: int) -> Nei
 def _quantifier(share: Floats, low: float, high: float) -> Floats:
     rise = np.clip((share - low) / (high - low), 0, 1)
     return np.where(rise < 0.5, 2 * rise**2, 1 - 2 * (1 - rise) ** 2)
-
-
-def _soft_max(values: Floats, k: int) -> Floats:
-    """The mean of each row's k greatest values, with weights that fall linearly."""
-    greatest = np.sort(values, axis=1)[:, -k:]
-    weights = np.arange(1, greatest.shape[1] + 1)
-    return (greatest * weights).sum(axis=1) / max(weights.sum(), 1)

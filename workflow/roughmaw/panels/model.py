@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from roughmaw.classifiers.fuzzy_rough import owa_scores
+from roughmaw.classifiers.owa import owa_scores
 from roughmaw.compute.threads import spans
 from roughmaw.panels.calibration import Calibration
 from roughmaw.panels.genes.fitness import draw_anchors
@@ -46,9 +46,7 @@ class Panel(ABC):
 
     def first(self, size: int) -> Self:
         """The panel of the first `size` genes."""
-        if size >= len(self.genes):
-            return self
-        return self.fit(self.genes[:size], self.training[:, :size], self.codes, self.class_count)
+        return replace(self, genes=self.genes[:size], training=self.training[:, :size])
 
     def scores(self, values: np.ndarray) -> np.ndarray:
         """Samples × classes, for values of the panel's genes. The likeliest class scores most."""
@@ -88,6 +86,14 @@ class FuzzyRoughPanel(Panel):
         whitening = _whitening(points, compact)
         neighbours = _best_neighbours(points @ whitening, compact)
         return cls(genes, training, codes, Calibration.plain(class_count), whitening, neighbours)
+
+    def first(self, size: int) -> Self:
+        """It keeps this panel's number of neighbours, which is slow to find and matters little."""
+        if size >= len(self.genes):
+            return self
+        training = self.training[:, :size]
+        whitening = _whitening(positions(training, training), without_gaps(self.codes))
+        return replace(self, genes=self.genes[:size], training=training, whitening=whitening)
 
     def _known_scores(self, values: np.ndarray) -> np.ndarray:
         queries, codes = positions(values, self.training) @ self.whitening, without_gaps(self.codes)

@@ -41,12 +41,14 @@ def _fitted(values: np.ndarray, codes: np.ndarray, test: np.ndarray) -> tuple[SV
         known, new = values[~test, start:stop], values[test, start:stop]
         spread = np.fmax.reduce(known) - np.fmin.reduce(known)
         scale = np.divide(1, spread, out=np.zeros_like(spread), where=spread > _CONSTANT)
-        present = ~np.isnan(known)
-        mean = np.sum(known, axis=0, where=present) / present.sum(axis=0).clip(min=1)
+        mean = known.mean(axis=0)
+        gappy = np.flatnonzero(np.isnan(mean + new.sum(axis=0)))  # only these need the slow way
+        present = np.sum(~np.isnan(known[:, gappy]), axis=0)
+        mean[gappy] = np.nansum(known[:, gappy], axis=0) / present.clip(min=1)
         for block in (known, new):
-            block -= mean.astype(block.dtype)
+            block -= mean
             block *= scale
-            block[np.isnan(block)] = 0
+            block[:, gappy] = np.nan_to_num(block[:, gappy])
         among += known @ known.T
         across += new @ known.T
     return SVC(kernel="precomputed").fit(among, codes), np.nan_to_num(across)

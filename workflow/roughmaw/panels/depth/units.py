@@ -124,6 +124,8 @@ def _rise_by_single_reads(values: np.ndarray, base: float) -> bool:
             continue  # the step is the file's last decimal; a log of counts starts with its widest
         lowest = unlogged(levels[:_LEVELS], base)
         rises = lowest[1:] - lowest[0]
+        if rises[0] == 0:  # so far below 0 that they are no logarithms
+            continue
         reads = rises / rises[0]
         if _share_whole(reads) > 0.8 and np.diff(reads).min() > 0.5:
             steps.append(rises[0])

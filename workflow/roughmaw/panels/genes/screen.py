@@ -97,8 +97,7 @@ def _local_p_values(
     distances[np.arange(len(anchors)), anchors] = np.inf
     same_class = codes[anchors, None] == codes
     friends, foes = (
-        np.where(side, distances, np.inf).argsort(axis=1, kind="stable")[:, :_NEIGHBOURS].copy()
-        for side in (same_class, ~same_class)
+        _nearest(np.where(side, distances, np.inf)) for side in (same_class, ~same_class)
     )
     sizes = same_class.sum(axis=1)
     counts = np.minimum(sizes - 1, len(codes) - sizes).clip(max=_NEIGHBOURS)
@@ -114,6 +113,15 @@ def _local_p_values(
     spread = max(by_chance.std(), 1e-9)
     shape = 4 / max(np.mean((by_chance / spread) ** 3), 0.1) ** 2
     return real, gammaincc(shape, np.maximum(shape + np.sqrt(shape) * real / spread, 0))
+
+
+def _nearest(distances: np.ndarray) -> np.ndarray:
+    """The columns of each row's least distances, which are overwritten. So few need no sort."""
+    found = np.empty((len(distances), _NEIGHBOURS), np.intp)
+    for place in range(_NEIGHBOURS):
+        found[:, place] = distances.argmin(axis=1)
+        distances[np.arange(len(distances)), found[:, place]] = np.inf
+    return found
 
 
 @kernel

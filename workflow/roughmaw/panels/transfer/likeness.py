@@ -1,7 +1,6 @@
 """Whether new samples lie where a panel's training samples did."""
 
 import numpy as np
-from scipy.optimize import nnls
 from scipy.spatial.distance import cdist
 
 from roughmaw.panels.genes.stepwise import class_means
@@ -35,10 +34,11 @@ class Likeness:
         points, far = self._points(values), self.far(values)
         if far.mean() < _STRAYS:
             points = points[~far]
-        mean = points.mean(axis=0)
-        # Least squares with shares that are not negative, and a heavy row to make them sum to 1.
-        shares = nnls(np.vstack([self._centres.T, np.full(len(self._centres), 1e3)]), [*mean, 1e3])
-        offset = np.mean(np.minimum((mean - shares[0] @ self._centres) ** 2, _MOST_PER_GENE**2))
+        mean, middle = points.mean(axis=0), self._centres.mean(axis=0)
+        leanings = np.linalg.lstsq((self._centres - middle).T, mean - middle, rcond=_TINY)[0]
+        shares = np.clip(leanings + 1 / len(leanings), 0, None)  # the mix that comes nearest
+        nearest = np.average(self._centres, axis=0, weights=shares)
+        offset = np.mean(np.minimum((mean - nearest) ** 2, _MOST_PER_GENE**2))
         by_chance = self._usual * (1 / len(points) + 1 / len(self.logs))
         typical = np.median(self._distances(points)) / (_HARMLESS + 2 * self._usual)
         return float(max(offset / (_HARMLESS + by_chance), typical))
