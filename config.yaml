@@ -49,3 +49,4 @@ cancer:
 benchmark:
   reads: null  # Edgar's splits and older RDP training sets; see docs/read-accuracy.md
   study: null  # V4 pairs of 2 × 250 without primers, such as mothur's MiSeq SOP; else simulated
+  panels: null  # cohorts of one disease, and tables of microbes; see docs/gene-panels.md

@@ -4,7 +4,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.utils.estimator_checks import check_estimator
 
 from roughmaw import PanelClassifier
-from roughmaw.benchmarks import panel_accuracy, panel_peers
+from roughmaw.benchmarks import panel_accuracy, panel_outside, panel_peers
 from roughmaw.benchmarks.panel_speed import time_fit, time_select, write_large_table
 from roughmaw.io.builtin_tables import load_table
 from roughmaw.io.expression import read_labelled_table
@@ -148,3 +148,18 @@ def test_calibration_changes_no_gene_and_no_ranking(khan):
     )
     orders = (model.predict_proba(values[1::2])[:, 1].argsort() for model in (quick, full))
     np.testing.assert_array_equal(*orders)
+
+
+def test_the_outside_benchmark_scores_other_cohorts(frame, save, tmp_path, monkeypatch):
+    monkeypatch.setattr("roughmaw.panels.evaluation.nested.FOLDS", 2)
+    monkeypatch.setattr("roughmaw.panels.evaluation.nested.REPEATS", 1)
+    monkeypatch.setattr(panel_outside, "_TREES", 5)
+    monkeypatch.setattr(panel_outside, "LABELS", "tissue")
+    for folder in ("cohorts/alike", "cohorts/swapped", "taxa"):
+        (tmp_path / folder).mkdir(parents=True)
+        save(frame, f"{folder}/a.csv")
+    save(frame[::-1], "cohorts/alike/b.csv")
+    save(frame.assign(tissue=np.roll(frame["tissue"], 1)), "cohorts/swapped/b.csv")
+    alike, swapped, taxa = panel_outside.measure_folder(tmp_path, 1).to_dict("records")
+    assert [alike[way] for way in ("whole", "one_class", "alone")] == [100] * 3
+    assert (swapped["whole"], alike["sure_and_wrong"], taxa["panel_auc"]) == (0, 0, 100)

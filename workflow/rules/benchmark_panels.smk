@@ -3,6 +3,8 @@
 MICROARRAYS = [name for name in ("breast", "dlbcl", "srbct", "leukaemia") if name in CANCER_SETS]
 MICROARRAYS = MICROARRAYS or ["khan"]
 PANEL_BENCHMARKS = ["results/benchmarks/panel_accuracy.tsv", "results/benchmarks/panel_speed.tsv"]
+if config["benchmark"]["panels"]:
+    PANEL_BENCHMARKS.append("results/benchmarks/panel_outside.tsv")
 
 
 rule benchmark_panel_selectors:
@@ -57,3 +59,22 @@ rule benchmark_panel_speed:
         code=code("benchmark_panel_speed.py", package=["panels/**/*.py"]),
     script:
         "../scripts/benchmark_panel_speed.py"
+
+
+rule benchmark_panel_outside:
+    input:
+        users_files(config["benchmark"]["panels"]),
+    output:
+        "results/benchmarks/panel_outside.tsv",
+    log:
+        "results/logs/benchmark_panel_outside.log",
+    conda:
+        ENVIRONMENT
+    threads: 4
+    resources:
+        mem_mb=grows(3000, 0),
+        runtime=grows(30, 0),
+    params:
+        code=code("benchmark_panel_outside.py"),
+    script:
+        "../scripts/benchmark_panel_outside.py"

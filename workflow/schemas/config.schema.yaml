@@ -79,3 +79,4 @@ properties:
     properties:
       reads: {type: [string, "null"]}
       study: {type: [string, "null"]}
+      panels: {type: [string, "null"]}
