@@ -138,3 +138,16 @@ def test_a_study_that_keeps_no_read_says_where_they_went(again, done):
     (again / "few.fasta").write_text("".join(reads))
     with pytest.raises(InputError, match=r"reads 6, [a-z_]+ 0"):
         run_study("few.fasta", "few", reference="index")
+
+
+def test_species_get_a_count_table_and_can_be_excluded(again, done, gold):
+    genes = [next(gene for gene in gold.sequences if member in gene) for member in done[2][:2]]
+    strains = zip(["Vibrio primus", "Vibrio secundus"], genes, strict=True)
+    (again / "strains.fasta").write_text("".join(f">id {s}\n{g.decode()}\n" for s, g in strains))
+    study = run_study("run1", "out", species="strains.fasta", exclude=["Vibrio primus"], **OPTIONS)
+    reads = dict(zip(study.names.species, study.features.counts.sum(axis=1), strict=True))
+    counts = read("out/counts/species.tsv").sum(axis=1)
+    assert counts.filter(like="s__Vibrio").tolist() == [reads["Vibrio secundus"]]
+    assert sum(study.findings.left_out["Vibrio primus"]) == reads["Vibrio primus"]
+    run_study("run1", "out", **OPTIONS)
+    assert not (again / "out/counts/species.tsv").exists()

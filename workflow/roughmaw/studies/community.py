@@ -1,6 +1,7 @@
 """What a study found in its samples, before any metadata is used."""
 
 from collections.abc import Mapping
+from itertools import takewhile
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,7 +10,8 @@ from scipy.sparse import csc_array
 
 from roughmaw.io.array_file import load_arrays, save_arrays
 from roughmaw.io.files import PathLike
-from roughmaw.io.references.lineages import Lineage
+from roughmaw.io.references.lineages import UNASSIGNED, Lineage, spell
+from roughmaw.reads.abundance import Outcome
 
 _SPARSE_PARTS = ("data", "indices", "indptr")
 
@@ -47,6 +49,23 @@ class Names(NamedTuple):
     remarks: list[str]  # what a reader should know, such as that the reference fits poorly
     datasets: list[str]  # the built-in references used, for citing
 
+    def ranked_lineages(self) -> tuple[tuple[str, ...], list[Lineage]]:
+        """The ranks and the taxa, with the species that were named as the last rank."""
+        if not any(self.species):
+            return self.ranks, self.taxa
+        ranks = down_to_species(self.ranks)
+        depth = len(ranks) - 1
+        return ranks, [
+            (*(*taxon, *[""] * depth)[:depth], species) if species else taxon[: depth + 1]
+            for taxon, species in zip(self.taxa, self.species, strict=True)
+        ]
+
+    def outcomes(self) -> list[Outcome]:
+        """Those lineages as the count tables spell them, each with its note."""
+        ranks, lineages = self.ranked_lineages()
+        spelt = (";".join(spell(lineage, ranks)) or UNASSIGNED for lineage in lineages)
+        return list(zip(spelt, self.notes, strict=True))
+
     def save(self, path: PathLike) -> None:
         save_arrays(path, self._asdict(), {})
 
@@ -54,6 +73,10 @@ class Names(NamedTuple):
     def load(cls, path: PathLike) -> Self:
         names = cls(**load_arrays(path)[0])
         return names._replace(ranks=tuple(names.ranks), taxa=list(map(tuple, names.taxa)))
+
+
+def down_to_species(ranks: tuple[str, ...]) -> tuple[str, ...]:
+    return (*takewhile("species".__ne__, ranks), "species")
 
 
 def _sparse(arrays: Mapping[str, NDArray], shape: tuple[int, int]) -> csc_array:

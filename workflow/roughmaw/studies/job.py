@@ -57,7 +57,7 @@ def run_study(
     sheet = metadata or (None if given else sheet_among(paths))
     about = read_metadata(sheet, sample_names, compare, groups)
     references = open_references(reference, taxonomy, species, threads)
-    rank_tables = list(map(str, rank_table_paths(Path(RANK_TABLES), references.index.ranks)))
+    rank_tables = list(map(str, rank_table_paths(Path(RANK_TABLES), references.ranks)))
     check_folder(folder, rank_tables, inputs)
 
     table = given or kept_features(samples, work, threads)

@@ -7,14 +7,15 @@ from pathlib import Path
 from roughmaw.errors import InputError, logger
 from roughmaw.io.files import Drafts, PathLike
 from roughmaw.io.references.reader import BUILT_IN
-from roughmaw.reads.abundance import Abundances
+from roughmaw.reads.abundance import OR, Abundances
 from roughmaw.reads.classify import DEFAULT_CONFIDENCE
+from roughmaw.reads.fit import describe_fit, warn_of_poor_fit
 from roughmaw.reads.index import Index, open_index
 from roughmaw.reads.job import choose_species
 from roughmaw.reads.rank_tables import write_rank_tables
 from roughmaw.reads.species.index import REFSEQ, SpeciesIndex
 from roughmaw.reads.table import write_taxonomy
-from roughmaw.studies.community import FeatureTable, Names
+from roughmaw.studies.community import FeatureTable, Names, down_to_species
 from roughmaw.studies.files import RANK_TABLES, TAXONOMY
 
 
@@ -25,6 +26,11 @@ class References:
     species: SpeciesIndex | None
     remarks: list[str]
     datasets: list[str]  # the built-in ones among them
+
+    @property
+    def ranks(self) -> tuple[str, ...]:
+        """Those that get a count table."""
+        return down_to_species(self.index.ranks) if self.species else self.index.ranks
 
 
 def open_references(
@@ -56,17 +62,22 @@ def name_features(
     sequences = [sequence.encode() for sequence in table.sequences]
     totals, path = table.counts.sum(axis=1).tolist(), drafts.of(folder / TAXONOMY)
     called = write_taxonomy(index, species, table.ids, sequences, totals, path, threads=threads)
-    abundances = Abundances.of_features(index.ranks, table.samples, table.counts, called.outcomes)
-    write_rank_tables(abundances.without(exclude), folder / RANK_TABLES, drafts)
-    return Names(
+    names = Names(
         index.ranks,
         [call.taxon for call in called.calls],
         [call.note for call in called.calls],
-        ["|".join(call.names) for call in called.species] or [""] * len(sequences),
+        [OR.join(call.names) for call in called.species] or [""] * len(sequences),
         _methods(references),
         references.remarks,
         references.datasets,
     )
+    as_called = Abundances.of_features(index.ranks, table.samples, table.counts, called.outcomes)
+    warn_of_poor_fit(as_called)
+    abundances = Abundances.of_features(
+        references.ranks, table.samples, table.counts, names.outcomes()
+    )
+    write_rank_tables(abundances.without(exclude), folder / RANK_TABLES, drafts)
+    return names._replace(remarks=[*names.remarks, *describe_fit(as_called)])
 
 
 def _methods(references: References) -> str:

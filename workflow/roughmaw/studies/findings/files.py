@@ -13,7 +13,7 @@ from roughmaw.studies.files import METRICS
 from roughmaw.studies.findings.differential import Difference
 from roughmaw.studies.findings.diversity import ALPHA_MEASURES
 from roughmaw.studies.findings.results import DiversityTest, Findings
-from roughmaw.studies.findings.taxa import feature_names, ranked_lineages
+from roughmaw.studies.findings.taxa import feature_names
 
 Rows = Iterable[Iterable[Any]]
 
@@ -76,7 +76,7 @@ def _panel(findings: Findings) -> Iterator[Sequence[Any]]:
 
 def _ranks(table: FeatureTable, names: Names) -> Iterator[Sequence[str]]:
     """A column for each rank, as phyloseq's `tax_table` has."""
-    ranks, lineages = ranked_lineages(names)
+    ranks, lineages = names.ranked_lineages()
     yield ["Feature ID", *map(str.capitalize, ranks)]
     for feature, lineage in zip(table.ids, lineages, strict=True):
         yield [feature, *lineage, *[""] * (len(ranks) - len(lineage))]
@@ -92,7 +92,7 @@ def _distances(findings: Findings, table: FeatureTable, metric: str) -> Iterator
 
 def _biom(findings: Findings, table: FeatureTable, names: Names) -> dict[str, Any]:
     """BIOM 1.0, which is JSON: phyloseq needs no HDF5 for it, and runs give the same bytes."""
-    ranks, lineages = ranked_lineages(names)
+    ranks, lineages = names.ranked_lineages()
     padded = ((*lineage, *[""] * len(ranks)) for lineage in lineages)
     columns, counts = findings.metadata.columns, table.counts.tocsr().tocoo()
     return {

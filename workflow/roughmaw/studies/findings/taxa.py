@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
-from roughmaw.io.references.lineages import UNASSIGNED, Lineage, spell, trimmed
+from roughmaw.io.references.lineages import UNASSIGNED, Lineage, trimmed
 from roughmaw.reads.abundance import names_for
 from roughmaw.studies.community import FeatureTable, Names
 
@@ -23,10 +23,7 @@ class Taxa(NamedTuple):
 
 def left_out(names: Names, exclude: Sequence[str]) -> dict[str, NDArray[np.bool_]]:
     """The features of each organelle, and of each name in `exclude`."""
-    terms = [
-        names_for(";".join(spell(taxon, names.ranks)) or UNASSIGNED, note)
-        for taxon, note in zip(names.taxa, names.notes, strict=True)
-    ]
+    terms = [names_for(*outcome) for outcome in names.outcomes()]
     asked = {name.strip().casefold(): name.strip() for name in (*exclude, *ORGANELLES)}
     return {
         name: np.array([key in own for own in terms], bool) for key, name in asked.items() if key
@@ -39,18 +36,6 @@ def kept_counts(table: FeatureTable, is_kept: NDArray[np.bool_]) -> csc_array:
     counts.data *= is_kept[counts.indices]
     counts.eliminate_zeros()
     return counts
-
-
-def ranked_lineages(names: Names) -> tuple[tuple[str, ...], list[Lineage]]:
-    """The reference's ranks and lineages, with the species that were named as the last rank."""
-    if not any(names.species):
-        return names.ranks, names.taxa
-    depth = names.ranks.index("species") if "species" in names.ranks else len(names.ranks)
-    lineages = [
-        (*(*taxon, *[""] * depth)[:depth], species) if species else taxon[: depth + 1]
-        for taxon, species in zip(names.taxa, names.species, strict=True)
-    ]
-    return (*names.ranks[:depth], "species"), lineages
 
 
 def taxon_name(lineage: Lineage, depth: int) -> str:
@@ -76,7 +61,7 @@ def feature_names(names: Names) -> list[str]:
 
 def by_rank(counts: csc_array, names: Names) -> list[Taxa]:
     """The counts at each rank below the first, which hardly ever tells samples apart."""
-    ranks, lineages = ranked_lineages(names)
+    ranks, lineages = names.ranked_lineages()
     depths = range(min(2, len(ranks)), len(ranks) + 1) if ranks else ()
     return [_gather(counts, lineages, ranks[depth - 1], depth) for depth in depths]
 
