@@ -57,7 +57,7 @@ def test_a_difference_comes_first_and_faults_are_pointed_out(tmp_path):
     ("counts", "options", "words"),
     [
         (np.zeros((0, 2)), {"labels": "ab"}, "diet was not compared"),
-        ([[50]], {}, "1 sample gave 55 reads"),
+        ([[50], [1]], {}, "1 of the 2 ASVs have only one read"),
         (planted([0] * 5), {"labels": "aabbc"}, "Alone in a class, and so not compared: s5"),
         (planted([0, 0, 1]), {}, "No metadata was given"),
         (planted([0, 0, 0, 1, 1, 1]), {"labels": "aaabbb"}, "too few independent samples to show"),
@@ -77,5 +77,5 @@ def test_each_kind_of_study_says_what_it_can(tmp_path, counts, options, words):
 def test_long_reads_are_shown_by_species(tmp_path):
     names = names_of(3)._replace(species=["Genus0 alba", "Genus0 nigra|Genus0 rubra", ""])
     page = page_of(study_of([[600], [300], [100]], names=names, kind="organism"), tmp_path)
-    assert "Genus0 alba (60%), Genus0 nigra / Genus0 rubra (30%) and unclassified Genus0" in page
+    assert "Genus0 alba (60%), Genus0 nigra/rubra (30%) and unclassified Genus0" in page
     assert "60% of the reads have one species, and 30% a group" in page

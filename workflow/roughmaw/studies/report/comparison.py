@@ -13,6 +13,7 @@ from roughmaw.studies.report.figures import alpha_figure, differences_figure, or
 from roughmaw.studies.report.wording import counted, p_text, plural_rank, species_text
 
 _FEWEST_ORDINATED = 3
+_MANY_LONE = 0.25  # of the features; so many single reads set the richness
 _MOST_DRAWN = 20
 _MOST_ROWS = 500
 
@@ -27,8 +28,14 @@ def diversity_section(findings: Findings, table: FeatureTable) -> Section:
             f"{findings.depth:,} reads were drawn from each of {len(findings.rarefied):,} samples, "
             "so that a deeper sample does not look richer, or unlike the others."
         )
+    lone = int((table.counts.sum(axis=1) == 1).sum())
+    if lone > _MANY_LONE * len(table.ids):
+        section.text(
+            f"{lone:,} of the {counted(len(table.ids), table.kind)} have only one read, and may be "
+            "errors. Trust the measures that weigh by reads over those that count features."
+        )
     section.figure(
-        alpha_figure(findings),
+        alpha_figure(findings, table.samples),
         None,
         "Diversity within samples. A rarefaction curve that levels off had reads enough to find "
         "most of its sample's features; the dotted line is the depth drawn. Elsewhere a point is "

@@ -18,7 +18,7 @@ _MOST_ROWS = 100
 def composition_section(findings: Findings, table: FeatureTable, names: Names) -> Section:
     section = Section("Composition")
     ranks = {taxa.rank: taxa for taxa in by_rank(kept_counts(table, findings.is_kept), names)}
-    classes, others = strata(findings)
+    classes, others = strata(findings, table.samples)
     if not ranks or not classes:
         section.text("No sample has reads to show.")
         return section
@@ -26,7 +26,7 @@ def composition_section(findings: Findings, table: FeatureTable, names: Names) -
     views = {rank: _view(taxa, classes, others, table.samples) for rank, taxa in ranks.items()}
     caption = (
         "Shares of the reads, from 0 to 100%"
-        + ", with each mean above its samples" * (len(table.samples) > 1)
+        + ", with each mean above its samples" * any(len(own) > 1 for own in classes.values())
         + ". Choose a rank, and point at a bar for its taxon. An unclassified taxon is named as "
         "far as is sure."
     )
@@ -61,7 +61,7 @@ def _view(
     bands = []
     for name, members in (*classes.items(), *others.items()):
         if len(members) == 1:
-            label = samples[members[0]] + f" ({name})" * (len(samples) > 1)
+            label = samples[members[0]] + f" ({name})" * (name != samples[members[0]])
             bands.append(Band(label, shares[members], True))
             continue
         bands.append(Band(name, shares[members].mean(axis=0, keepdims=True), True))

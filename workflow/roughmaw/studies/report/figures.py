@@ -33,7 +33,9 @@ class _Series(NamedTuple):
 
 
 def ordination_figure(findings: Findings, samples: list[str]) -> Figure:
-    series = [each for each in _series(findings) if set(each.samples) <= set(findings.ordinated)]
+    series = [
+        each for each in _series(findings, samples) if set(each.samples) <= set(findings.ordinated)
+    ]
     figure, axes = _panels(series, 6.4, 2, 2)
     for panel, (metric, name) in zip(axes, METRICS.items(), strict=True):
         points = findings.coordinates[metric]
@@ -54,9 +56,9 @@ def ordination_figure(findings: Findings, samples: list[str]) -> Figure:
     return figure
 
 
-def alpha_figure(findings: Findings) -> Figure:
+def alpha_figure(findings: Findings, samples: list[str]) -> Figure:
     """Rarefaction curves, and then each measure by class, or along a numeric column."""
-    series, metadata = _series(findings), findings.metadata
+    series, metadata = _series(findings, samples), findings.metadata
     figure, (curves, *axes) = _panels(series, 6.0, 2, 2)
     for _, members, style in series:
         lines = findings.curves[members].transpose(0, 2, 1)
@@ -77,6 +79,7 @@ def alpha_figure(findings: Findings) -> Figure:
                 panel.plot([float(metadata.labels[s]) for s in drawn], values, **style)
             else:
                 panel.plot(place + np.linspace(-0.25, 0.25, len(drawn) + 2)[1:-1], values, **style)
+            if len(drawn) > 1 and not is_trend:
                 panel.plot([place - 0.33, place + 0.33], [np.median(values)] * 2, color="black")
         if is_trend:
             panel.set_xlabel(shortened(metadata.compare or ""))
@@ -108,8 +111,8 @@ def differences_figure(rows: list[Difference], labels: list[str], axis: str) -> 
     return figure
 
 
-def _series(findings: Findings) -> list[_Series]:
-    classes, others = strata(findings)
+def _series(findings: Findings, samples: list[str]) -> list[_Series]:
+    classes, others = strata(findings, samples)
     size = 6 if len(findings.rarefied) < 100 else 3.5
     common = {"linestyle": "none", "markersize": size, "alpha": 0.85, "markeredgewidth": 0}
     looks = zip(classes.items(), cycle(PALETTE), cycle(_MARKERS))

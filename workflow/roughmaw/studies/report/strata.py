@@ -8,13 +8,21 @@ from roughmaw.studies.findings.results import Findings
 
 NOT_COMPARED, BLANKS, ALL = "not compared", "blanks", "all samples"
 _BINS = 3
+_MOST_APART = 8  # as many as there are colours
 
 
-def strata(findings: Findings) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
-    """The usable samples of each class, or third of a numeric column; and the others with reads."""
+def strata(
+    findings: Findings, samples: list[str]
+) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
+    """The usable samples of each class, or third of a numeric column; and the others with reads.
+
+    With no labels, each of a few samples stands for itself.
+    """
     labels, usable = findings.metadata.labels, findings.usable()
     labelled = [sample for sample in usable if labels[sample]]
-    if not labelled:
+    if not labelled and len(usable) <= _MOST_APART:
+        classes = {samples[sample]: [sample] for sample in usable}
+    elif not labelled:
         classes = {ALL: usable}
     elif findings.metadata.is_numeric:
         classes = _bins(labelled, labels)

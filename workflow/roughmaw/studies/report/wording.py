@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 SIGNIFICANT = 0.05
 _LONGEST_NAME = 44
-_SPECIES_SHOWN = 2
+_SPECIES_SHOWN = 6
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -39,11 +39,20 @@ def plural_rank(rank: str) -> str:
 
 
 def species_text(name: str) -> str:
-    """A group that the gene cannot split, cut short if it is long."""
+    """A group that the gene cannot split, with each genus once, and cut short if it is long.
+
+    >>> species_text("Escherichia fergusonii|Shigella sonnei|Escherichia coli")
+    'Escherichia fergusonii/coli or Shigella sonnei'
+    """
     species = name.split("|")
-    if len(species) > _SPECIES_SHOWN + 1:
-        species[_SPECIES_SHOWN:] = [f"{len(species) - _SPECIES_SHOWN} more"]
-    return " / ".join(species)
+    if len(species) == 1:
+        return name
+    epithets: dict[str, list[str]] = {}
+    for binomial in species[:_SPECIES_SHOWN]:
+        genus, _, epithet = binomial.rpartition(" ")
+        epithets.setdefault(genus, []).append(epithet)
+    more = [f"{len(species) - _SPECIES_SHOWN} more"] * (len(species) > _SPECIES_SHOWN)
+    return " or ".join([*(f"{genus} {'/'.join(own)}" for genus, own in epithets.items()), *more])
 
 
 def shortened(name: str, most: int = _LONGEST_NAME) -> str:
