@@ -75,7 +75,8 @@ def test_each_kind_of_study_says_what_it_can(tmp_path, counts, options, words):
 
 
 def test_long_reads_are_shown_by_species(tmp_path):
-    names = names_of(3)._replace(species=["Genus0 alba", "Genus0 nigra|Genus0 rubra", ""])
-    page = page_of(study_of([[600], [300], [100]], names=names, kind="organism"), tmp_path)
+    species = ["Genus0 alba", "Genus0 nigra|Genus0 rubra", "", "Genus0 rubra|Genus0 nigra"]
+    names = names_of(4)._replace(species=species)
+    page = page_of(study_of([[600], [200], [100], [100]], names=names, kind="organism"), tmp_path)
     assert "Genus0 alba (60%), Genus0 nigra/rubra (30%) and unclassified Genus0" in page
     assert "60% of the reads have one species, and 30% a group" in page

@@ -55,9 +55,11 @@ class Names(NamedTuple):
             return self.ranks, self.taxa
         ranks = down_to_species(self.ranks)
         depth = len(ranks) - 1
+        first: dict[frozenset[str], str] = {}  # features list one group in their own orders
+        groups = [first.setdefault(frozenset(name.split("|")), name) for name in self.species]
         return ranks, [
             (*(*taxon, *[""] * depth)[:depth], species) if species else taxon[: depth + 1]
-            for taxon, species in zip(self.taxa, self.species, strict=True)
+            for taxon, species in zip(self.taxa, groups, strict=True)
         ]
 
     def outcomes(self) -> list[Outcome]:
