@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from read_files import other_strand
 from roughmaw.benchmarks.reads import benchmark_reads
 from roughmaw.benchmarks.reads_holdout import KINDS, Guess, Outcomes, as_read, split_reference
 from roughmaw.benchmarks.reads_outside import benchmark_outside, split_by_age
@@ -129,16 +130,19 @@ def test_more_lineages_than_sixteen_bits_can_number(write):
 
 
 @pytest.mark.slow
-def test_the_benchmark_reads_every_installed_peer(gold, monkeypatch):
+def test_the_benchmark_reads_every_installed_peer(gold, monkeypatch, write, tmp_path):
     monkeypatch.setattr(calibration, "_PRACTICE_READS", 500)
     monkeypatch.setattr(Rdp, "kinds", ("full", "v4"))
     few = subset(gold, lambda _, lineage: lineage[-1] in ("Treponema", "Vibrio", "Bacteroides"))
     peers = [peer for peer in PEERS if peer.name != "DADA2"]
-    accuracy, speed = benchmark_reads(few, 1, 1, tuple(peers), timed_reads=20)
+    insert = few.sequences[0][500:750].decode()
+    for mate, read in (("R1", insert[:150]), ("R2", other_strand(insert)[:150])):
+        write(f"gut_{mate}.fastq", f"@pair\n{read}\n+\n{'I' * 150}\n")
+    accuracy, speed = benchmark_reads(few, 1, 1, tuple(peers), timed_reads=20, pairs=tmp_path)
     best = accuracy[accuracy.reads == "full"].groupby("tool").best_accuracy.min()
     assert {peer.name for peer in peers if peer.is_installed()} < set(best.index)
     assert (best > 80).all()
-    assert len({row.job for row in speed}) == 4
+    assert len({row.job for row in speed}) == 5
 
 
 @pytest.mark.slow

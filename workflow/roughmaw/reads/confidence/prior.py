@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from roughmaw.reads.levels import DOMAIN, GENUS
 
 # Shares of the practice reads. All others lack just their own sequence, which for a genus of one
-# sequence is their genus too. So about a fifth are of a new genus, as are real additions to RDP.
+# sequence is their genus too. So about a fifth are of a new genus. Of the sequences that were
+# added to RDP, 13 to 19% were.
 NEW_GENUS = 0.10
 NEW_HIGHER_TAXON = (0.002, 0.003, 0.003, 0.008, 0.013)  # by level, from the domain to the family
 NEW_SPECIES = 0.08  # of any genus alike: small genera grow more than their size suggests
