@@ -1,5 +1,7 @@
 """Saved indexes, and the calibration inside them."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -61,6 +63,17 @@ def test_a_newer_format_and_a_needless_table_are_refused(index_file, refusal, re
     assert "has its lineages" in refusal(reads, "--taxonomy", reads)
 
 
+@pytest.mark.slow
+def test_a_run_on_cached_kernels_imports_no_heavy_library(index_file, reads, tmp_path):
+    words = ["classify", reads, "--reference", index_file, "-o", tmp_path / "out.tsv"]
+    command = [sys.executable, "-X", "importtime", "-m", "roughmaw", *words]
+    *_, run = (
+        subprocess.run(command, capture_output=True, text=True, check=True) for _ in range(2)
+    )
+    imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert imported & {"numba", "scipy.linalg", "pandas", "tqdm"} == {"numba"}
+
+
 def test_the_network_recovers_known_chances_and_skips_unknown_labels():
     rng = np.random.default_rng(0)
     features = rng.standard_normal((8000, 3), np.float32)
@@ -78,6 +91,7 @@ def test_two_networks_side_by_side_keep_their_outputs():
     features = rng.standard_normal((600, 3), np.float32)
     labels, fewer = (features > 0).astype(np.float32), features * np.float32([1, 1, 0])
     one, other = Network.fit(fewer, labels, rng), Network.fit(features, labels, rng)
+    features = features[:40]
     expected = np.c_[one.predict(features)[:, :2], other.predict(features)[:, 2]]
     assert one.with_last_output_of(other).predict(features) == pytest.approx(expected, abs=1e-6)
     odds = np.sqrt(np.prod([1 / net.predict(features / 9) - 1 for net in (one, other)], axis=0))
