@@ -146,3 +146,12 @@ def test_each_search_beats_as_many_random_panels(search):
     panel = SEARCHES[search](fitness, rng())
     assert len(set(panel)) == len(panel) <= 20
     assert fitness(panel) > by_luck + 0.1
+
+
+@pytest.mark.parametrize(("effect", "kept"), [(6, 100), (1, 200)])
+def test_large_fold_changes_are_preferred_only_among_strong_markers(effect, kept):
+    rng, codes = np.random.default_rng(0), np.arange(200) % 2
+    logs = rng.normal(0, 1.5, (200, 200)) + effect * codes[:, None]
+    logs[:, 1::2] /= 10  # just as sure, but small
+    chosen = screen(GeneOrder(logs).ranks(), codes, 5, rng, lambda genes: logs[:, genes])
+    assert (len(chosen), np.sum(chosen % 2 == 0)) == (kept, 100)

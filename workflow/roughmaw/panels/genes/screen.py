@@ -17,7 +17,10 @@ from roughmaw.panels.genes.ranks import TOP_RANK
 
 FALSE_DISCOVERY_RATE = 0.2
 MOST_PER_TEST = 300
-_MARKERS_KEPT = 100  # by fold change, as a small one is lost on another platform however sure it is
+# Where strong markers are to spare, those with the larger fold changes are kept, as a small change
+# is lost on another platform however sure it is. Where they are not, every marker is needed.
+_MARKERS_KEPT = 100
+_STRONG = 0.45  # a marker's rank correlation with its class
 _NEIGHBOURS = 5
 _DECOYS = 1000
 
@@ -51,7 +54,8 @@ def screen(
     contrasts, p_values = _local_p_values(ranks, codes, markers, rng)
     local = np.setdiff1d(np.flatnonzero(_discoveries(p_values)), markers, assume_unique=True)
     local = local[np.argsort(-contrasts[local], kind="stable")[:most]]
-    if logs_of and len(markers) > (kept := max(_MARKERS_KEPT, 2 * max_genes)):
+    strong = np.sum(shifts[:, markers].max(axis=0) > _STRONG * np.sqrt(len(codes)))
+    if logs_of and strong > (kept := max(_MARKERS_KEPT, 2 * max_genes)):
         folds = _fold_changes(logs_of(varying[markers]), codes)[: len(shifts)]
         markers = markers[in_turns(shifts[:, markers] * folds, kept)]
     return varying[np.concatenate([markers, local])]

@@ -103,7 +103,7 @@ def _forward(fitness: PanelFitness, genes: np.ndarray) -> tuple[np.ndarray, np.n
     for step in range(min(fitness.max_genes, len(genes))):
         # One gene changes the others' gains little, so most steps rescore only the leaders.
         if step % _SHORTLIST_STEPS == 0:
-            leaders = genes
+            leaders = genes[~taken[genes]]
         scores = fitness.with_each(panel, leaders)
         scores[taken[leaders]] = -np.inf
         order = np.argsort(-scores, kind="stable")
