@@ -21,6 +21,7 @@ MOST_PER_TEST = 300
 # is lost on another platform however sure it is. Where they are not, every marker is needed.
 _MARKERS_KEPT = 100
 _STRONG = 0.45  # a marker's rank correlation with its class
+_OUTSTANDING = 0.6  # ranks hardly tell such markers apart, so all compete, however many they are
 _NEIGHBOURS = 5
 _DECOYS = 1000
 
@@ -54,10 +55,14 @@ def screen(
     contrasts, p_values = _local_p_values(ranks, codes, markers, rng)
     local = np.setdiff1d(np.flatnonzero(_discoveries(p_values)), markers, assume_unique=True)
     local = local[np.argsort(-contrasts[local], kind="stable")[:most]]
-    strong = np.sum(shifts[:, markers].max(axis=0) > _STRONG * np.sqrt(len(codes)))
-    if logs_of and strong > (kept := max(_MARKERS_KEPT, 2 * max_genes)):
-        folds = _fold_changes(logs_of(varying[markers]), codes)[: len(shifts)]
-        markers = markers[in_turns(shifts[:, markers] * folds, kept)]
+    strength = shifts.max(axis=0) / np.sqrt(len(codes))
+    if logs_of and np.sum(strength[markers] > _STRONG) > (
+        kept := max(_MARKERS_KEPT, 2 * max_genes)
+    ):
+        pool = np.union1d(markers, np.flatnonzero(passed & (strength > _OUTSTANDING)))
+        folds = _fold_changes(logs_of(varying[pool]), codes)[: len(shifts)]
+        markers = pool[in_turns(shifts[:, pool] * folds, kept)]
+        local = np.setdiff1d(local, markers, assume_unique=True)
     return varying[np.concatenate([markers, local])]
 
 
