@@ -12,8 +12,10 @@ import yaml
 from roughmaw.io.builtin_tables import load_table
 from roughmaw.io.references.builtin import load_gold
 from roughmaw.locations import PROJECT
+from study_fixtures import write_study
 
 SNAKEMAKE = [sys.executable, "-m", "snakemake"]
+STUDY = {"metadata": "metadata.csv", "compare": "diet", "reference": "my gènes.fasta"}
 
 
 def write_project(folder):
@@ -33,8 +35,10 @@ def write_project(folder):
     table.assign(tumour=np.char.add("type ", khan.labels)).to_csv(
         folder / "my table.csv", index_label="sample"
     )
+    write_study(folder)
     own_table = {"table": "my table.csv", "labels": "tumour"}
     config = {
+        "studies": {"my mice": {"reads": "run1", **STUDY}},
         "reads": {"samples": {"gut": "my reads.fasta"}, "reference": "my gènes.fasta"},
         "panels": {"tumours": own_table},
         "bacteria": {

@@ -1,32 +1,35 @@
 """`studies:` gives the command's files, and reruns only what a change touches."""
 
+import shutil
+
 import pytest
-import yaml
 
 from roughmaw import run_study
-from roughmaw.io.references.writer import write_reference
+from roughmaw.runs import studies
 from roughmaw.studies.files import RESULTS
-from small_project import command, planned_rules, run
-from study_fixtures import write_study
+from small_project import STUDY, command, planned_rules, run
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("workflow")]
 
 
-def test_a_study_in_the_workflow(tmp_path, monkeypatch, gold):
-    monkeypatch.chdir(tmp_path)
-    write_study(tmp_path)
-    write_reference(gold, range(0, len(gold.ids), 50), tmp_path / "reference.fasta")
-    options = {"metadata": "metadata.csv", "compare": "diet", "reference": "reference.fasta"}
-    config = {"papers": [], "studies": {"my mice": {"reads": "run1", **options}}}
-    (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
-    run(command(tmp_path))
-    run_study("run1", "alone", **options)
+def test_the_workflow_writes_what_the_command_does(finished, tmp_path, monkeypatch):
+    monkeypatch.chdir(finished[0])
+    run_study("run1", tmp_path, **STUDY)
     for name in [*RESULTS, "counts/genus.tsv"]:
-        ours = (tmp_path / "results/studies/my mice" / name).read_bytes()
-        assert ours == (tmp_path / "alone" / name).read_bytes(), name
-    assert "Communities differ by diet" in (tmp_path / "results/report.html").read_text()
+        ours = (finished[0] / "results/studies/my mice" / name).read_bytes()
+        assert ours == (tmp_path / name).read_bytes(), name
+    assert "Communities differ by diet" in (finished[0] / "results/report.html").read_text()
 
-    sheet = tmp_path / "metadata.csv"
+
+def test_new_metadata_reruns_only_the_findings(finished, tmp_path):
+    sheet = shutil.copytree(finished[0], tmp_path / "copy") / "metadata.csv"
     sheet.write_text(sheet.read_text().replace("chow", "lean"))
-    planned = planned_rules(run(command(tmp_path, "--dry-run")))
-    assert planned == {"study_findings", "study_report", "report", "all"}
+    planned = planned_rules(run(command(sheet.parent, "--dry-run", "studies")))
+    assert planned == {"study_findings", "study_report", "studies"}
+
+
+@pytest.mark.parametrize(("gigabytes", "jobs"), [(1.5, 0), (3.5, 3), (90, 32)])
+def test_only_a_large_study_is_read_by_several_jobs(tmp_path, gigabytes, jobs):
+    with (tmp_path / "gut.fastq").open("wb") as file:
+        file.truncate(int(gigabytes * 1e9))
+    assert studies.reading_jobs({"reads": str(tmp_path)}) == jobs

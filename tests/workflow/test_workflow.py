@@ -100,7 +100,7 @@ def checkout(tmp_path_factory):
             {"bacteria_rdp", "bacteria_times", "bacteria_table", "bacteria_section", *REPORTING},
         ),
         ("papers/cancer/figures.py", {"cancer_section", "report", "all"}),
-        ("report/templates/page.css", {"panel_report", "report", "all"}),
+        ("report/templates/page.css", {"panel_report", "study_report", "report", "all"}),
     ],
 )
 def test_editing_a_module_reruns_the_rules_that_use_it(finished, checkout, module, users):
