@@ -39,7 +39,7 @@ rule benchmark_reads_outside:
     localrule: True
     conda:
         ENVIRONMENT
-    threads: workflow.cores or 1
+    threads: all_cores
     params:
         seed=config["seed"],
         programs=READS_PEERS,
