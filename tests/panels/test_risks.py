@@ -24,6 +24,7 @@ def test_calibration_finds_the_true_risks():
     assert np.mean(evidence.argmax(axis=1) == (true > true.mean())) > 0.99
 
 
+@pytest.mark.slow
 def test_with_no_signal_the_risk_is_the_prevalence(labelled, three_folds):
     noise = np.random.default_rng(0).normal(size=(600, 40))
     study = study_panel(labelled(noise[:100], RARE), max_genes=5)
@@ -36,6 +37,7 @@ def test_with_no_signal_the_risk_is_the_prevalence(labelled, three_folds):
     assert "not clearly better than chance" in headline(study)
 
 
+@pytest.mark.slow
 def test_a_weak_signal_in_a_rare_class_is_called_and_believed(labelled, three_folds):
     values, rare = np.random.default_rng(0).normal(size=(200, 4)), np.resize(RARE, 200)
     values[:, 0] += rare

@@ -6,7 +6,7 @@ import numpy as np
 
 from roughmaw.panels.genes.fitness import PanelFitness
 
-DEFAULT_SEARCH = "greedy"  # the most accurate on held-out samples; see docs/gene-panels.md
+DEFAULT_SEARCH = "greedy"  # the quickest; the target `benchmark` compares their accuracy
 POPULATION = 20
 GENERATIONS = 30
 _NO_GENES = np.empty(0, np.intp)
