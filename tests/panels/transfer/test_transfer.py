@@ -11,7 +11,7 @@ from roughmaw.panels.evaluation import nested
 from roughmaw.panels.evaluation.study import study_panel
 from roughmaw.panels.report.validation import read_predictions
 from roughmaw.panels.saved_model import SavedPanel
-from roughmaw.panels.transfer.calls import NO_COMPARISON, REVERSED, TRANSFERRED
+from roughmaw.panels.transfer.calls import FLAT, NO_COMPARISON, REVERSED, TRANSFERRED
 
 GENES, MARKERS = 200, 12
 BASELINE = np.random.default_rng(0).normal(8, 1.5, GENES)
@@ -104,6 +104,14 @@ def test_one_stray_sample_leaves_the_others_as_they_were(model, save):
     assert after["note"].tolist() == [TRANSFERRED * (row == 3) for row in range(len(new))]
     assert after["predicted"].equals(before["predicted"])
     assert after["probability"].drop(3).equals(before["probability"].drop(3))
+
+
+def test_a_failed_run_gets_no_call(model, save):
+    new = cohort(11) + OFFSETS + 2
+    new.iloc[0] = 0
+    calls = predict_samples(model, save(new))
+    assert calls["predicted"].tolist() == ["Unassigned", *CLASSES[1:]]
+    assert calls["note"][0] == FLAT
 
 
 @pytest.mark.parametrize("start", [35, 10], ids=["Ct", "delta Ct"])

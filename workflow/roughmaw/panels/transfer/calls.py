@@ -16,6 +16,7 @@ from roughmaw.panels.transfer.signature import FEWEST_FOR_COHORT, Signature
 SUREST_TRANSFERRED = 0.89  # calibration on one platform vouches for no sure call on another
 TRANSFERRED = "unlike the training samples"
 NO_VALUES = "over half of the panel's genes have no value"
+FLAT = "all genes have the same value"
 REVERSED = "the values run the other way from expression; --ct is for Ct values, and only for them"
 NO_COMPARISON = "on another scale, these genes show no class without reference genes or a cohort"
 _MOST_FILLED = 0.2  # of the panel's genes may be absent before it is fitted again without them
@@ -57,7 +58,10 @@ def call_samples(saved: SavedPanel, values: np.ndarray, found: np.ndarray, ct: b
 
     called = np.isnan(near[:, :size]).mean(axis=1) <= 0.5
     unlike = called & (likeness.far(near[:, shared]) | (not is_like))
-    notes = np.select([unlike, ~called], [TRANSFERRED, NO_VALUES], "").astype(object)
+    # A failed run has one value throughout. Where that is like the training samples, it is real.
+    failed = unlike & (found.sum() > 1) & (np.fmin.reduce(values, 1) == np.fmax.reduce(values, 1))
+    unlike &= ~failed
+    notes = np.select([unlike, failed, ~called], [TRANSFERRED, FLAT, NO_VALUES], "").astype(object)
     evidence = panel.evidence(near[:, :size])
     if unlike.any() and not isinstance(panel, LinearPanel):  # presence is alike on any scale
         new = given[unlike][:, shared]
