@@ -46,6 +46,7 @@ calibration: install
 
 .venv/.installed: pyproject.toml uv.lock | $(UV)
 	$(UV) sync --locked --inexact --compile-bytecode --python "$(PYTHON)"
+	.venv/bin/python -m compileall -q workflow/roughmaw
 	touch $@
 
 $(UV):
