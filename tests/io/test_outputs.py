@@ -128,7 +128,7 @@ def test_a_pipe_is_refused_at_once(command, roughmaw, folder):
 
 
 @pytest.mark.parametrize(
-    "start", [b"\x28\xb5\x2f\xfd", b"\xfd7zXZ\x00", b"BZh9", gzip.compress(b">a\nACGT")[:10]]
+    "start", [b"\x28\xb5\x2f\xfd", b"\xfd7zXZ\x00", b"BZh9", gzip.compress(b"", mtime=0)[:10]]
 )
 def test_a_corrupt_archive_gives_one_line(start, roughmaw, folder):
     Path("bad").write_bytes(start + b"\xff" * 99)
