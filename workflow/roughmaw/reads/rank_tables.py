@@ -20,7 +20,9 @@ def check_rank_tables(
     for path in rank_table_paths(folder, ranks):
         check_output(path, _is_rank_table, inputs)
     earlier = [path for path in folder.glob("*.tsv") if path.is_file() and not path.is_symlink()]
-    return [path for path in earlier if _is_rank_table(path) and not is_among(path, inputs)]
+    # Only its rows show a table of another rank to be ours.
+    earlier = [path for path in earlier if _is_rank_table(path, fewest_rows=1)]
+    return [path for path in earlier if not is_among(path, inputs)]
 
 
 def write_rank_tables(
@@ -39,7 +41,7 @@ def rank_table_paths(folder: Path, ranks: Sequence[str]) -> list[Path]:
     return [folder / f"{rank.replace(' ', '_')}.tsv" for rank in ranks]
 
 
-def _is_rank_table(path: Path) -> bool:
+def _is_rank_table(path: Path, fewest_rows: int = 0) -> bool:
     """Whether each row is a lineage down to the rank that the file is named for, with counts."""
     if level := re.fullmatch(r"level_([1-9]\d?)", path.stem):
         lineage = rf"([^;\t]*;){{{int(level[1]) - 1}}}[^;\t]*"
@@ -49,6 +51,7 @@ def _is_rank_table(path: Path) -> bool:
         return False
     row = re.compile(rf"({UNASSIGNED}|{lineage})(\t\d+)+\n")
     with path.open(encoding="utf-8", errors="replace", newline="\n") as lines:
-        return lines.read(len(_CORNER) + 1) == f"{_CORNER}\t" and all(
-            map(row.fullmatch, list(lines)[1:])
-        )
+        if lines.read(len(_CORNER) + 1) != f"{_CORNER}\t":
+            return False
+        rows = list(lines)[1:]
+    return len(rows) >= fewest_rows and all(map(row.fullmatch, rows))

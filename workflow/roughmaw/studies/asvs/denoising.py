@@ -76,7 +76,7 @@ def _reach(parent_copies: int, copies: int, noise: float) -> int:
 def _descend(
     index: Neighbours, copies: Counts, noise: float, parents: Counts, edits: Counts
 ) -> None:
-    reach, seen = np.zeros(len(copies), np.int64), np.zeros(len(copies), np.bool_)
+    reach, seen = np.zeros(len(copies), np.int64), np.full(len(copies), -1)
     for row in range(len(copies)):
         if row and copies[row] < copies[row - 1]:
             for earlier in range(row):
@@ -84,7 +84,7 @@ def _descend(
                 if not reach[earlier]:
                     break
         sequence = index.codes[index.offsets[row] : index.offsets[row + 1]]
-        parents[row], edits[row] = nearest(index, sequence, reach[0], reach, seen)
+        parents[row], edits[row] = nearest(index, sequence, reach[0], reach, seen, row)
         if parents[row] < 0:
             enter(index, row)
 
@@ -92,8 +92,8 @@ def _descend(
 @kernel
 def _assign(index: Neighbours, codes: NDArray[np.uint8], offsets: Counts, found: Counts) -> None:
     members = len(index.offsets) - 1
-    reach, seen = np.full(members, len(codes)), np.zeros(members, np.bool_)
+    reach, seen = np.full(members, len(codes)), np.full(members, -1)
     for read in range(len(found)):
         sequence = codes[offsets[read] : offsets[read + 1]]
         most = min(int(MOST_DIFFERENCE * len(sequence)), MOST_EDITS)
-        found[read] = nearest(index, sequence, most, reach, seen)[0]
+        found[read] = nearest(index, sequence, most, reach, seen, read)[0]

@@ -15,10 +15,10 @@ def asv_methods(table: AsvTable) -> str:
     return (
         f"{_joining(table.cuts)} {trimming} Sequences with at least {FEWEST_COPIES} copies among "
         "the reads that passed an expected-error filter were denoised across the study by the "
-        "UNOISE3 model (Edgar 2016), bounded by the run's own noise. Each read was counted for "
-        f"its nearest ASV within {MOST_DIFFERENCE:.0%} and {MOST_EDITS} edits. {table.chimeras:,} "
-        "ASVs were removed as exact chimeras of two commoner ones in the same samples, which left "
-        f"{len(table.sequences):,}."
+        "UNOISE3 model (Edgar 2016), bounded by the run's own noise. "
+        f"{table.chimeras:,} ASVs were removed with their reads, as exact chimeras of two commoner "
+        f"ones in the same samples, which left {len(table.sequences):,}. Each other read was "
+        f"counted for its nearest ASV within {MOST_DIFFERENCE:.0%} and {MOST_EDITS} edits."
     )
 
 

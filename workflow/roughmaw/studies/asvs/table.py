@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import compress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -59,31 +58,48 @@ def find_asvs(files: Sequence[Path], threads: int | None = None) -> AsvTable:
         return list(progress(done, desc="Denoising", total=len(files), unit=" samples"))
 
     candidates, copies = _candidates(each_sample)
-    asvs = take(candidates, true_sequences(candidates, copies))
-    size, index = len(asvs.offsets) - 1, index_of(asvs)
-    if size > MOST_ASVS:
+    denoised = take(candidates, true_sequences(candidates, copies))
+    keys = digests(denoised)
+    exact = hstack(each_sample(lambda _, sample: _exact_counts(keys, sample)), "csc")
+    # Chimeras go before the other reads are placed: a large study has far more of them than ASVs.
+    is_chimera = find_chimeras(denoised, exact, threads)
+    asvs = take(denoised, np.flatnonzero(~is_chimera))
+    if (size := len(asvs.offsets) - 1) > MOST_ASVS:
         raise InputError(f"the study has {size:,} ASVs, and the limit is {MOST_ASVS:,}; split it")
+    index = index_of(asvs)
 
     def count(_: int, sample: CutReads) -> tuple[csc_array, int, int]:
-        reads = np.bincount(nearest_asvs(index, sample.reads) + 1, sample.sizes, size + 1)[1:]
-        return csc_array(reads.astype(np.int64)[:, None]), sample.assembled, sample.sizes.sum()
+        rows = np.flatnonzero(~np.isin(digests(sample.reads), keys))
+        column = _column(nearest_asvs(index, take(sample.reads, rows)), sample.sizes[rows], size)
+        return column, sample.assembled, sample.sizes.sum()
 
     columns, assembled, trimmed = zip(*each_sample(count), strict=True)
-    counts = hstack(columns, "csc")
-    is_chimera, denoised = find_chimeras(asvs, counts, threads), counts.sum(axis=0)
-    sequences = list(compress(spell(asvs), ~is_chimera))
-    counts = _with_joined_in_merged(sequences, counts[np.flatnonzero(~is_chimera)])
+    inexact, sequences = hstack(columns, "csc"), spell(asvs)
+    counts = _with_joined_in_merged(sequences, exact[np.flatnonzero(~is_chimera)] + inexact)
     totals = counts.sum(axis=1)
     kept = sorted(np.flatnonzero(totals), key=lambda row: (-totals[row], sequences[row]))
     steps = {
         "merged" if cuts.forms & {"merged", "joined"} else "long_enough": np.array(assembled),
         "trimmed": np.array(trimmed),
-        "denoised": denoised,
+        "denoised": exact.sum(axis=0) + inexact.sum(axis=0),
         "non_chimeric": counts[kept].sum(axis=0),
     }
     return AsvTable(
         [sequences[row] for row in kept], counts[kept], steps, int(is_chimera.sum()), cuts
     )
+
+
+def _exact_counts(keys: NDArray[np.uint64], sample: CutReads) -> csc_array:
+    """The sample's reads that are copies of each sequence, given by its digest."""
+    own, order = digests(sample.reads), keys.argsort()
+    is_copy = np.isin(own, keys)
+    rows = order[keys.searchsorted(own[is_copy], sorter=order)]
+    return _column(rows, sample.sizes[is_copy], len(keys))
+
+
+def _column(rows: NDArray[np.int64], reads: NDArray[np.int64], size: int) -> csc_array:
+    """Reads added up by row. Those of row −1 are left out."""
+    return csc_array(np.bincount(rows + 1, reads, size + 1)[1:, None].astype(np.int64))
 
 
 def _with_joined_in_merged(sequences: list[bytes], counts: csc_array) -> csc_array:
