@@ -36,9 +36,8 @@ lint: install
 	.venv/bin/snakefmt --check Snakefile workflow
 	.venv/bin/snakemake --lint
 
-# Compiled kernels are invisible to the line tracer, so they run as plain Python here.
-coverage: install
-	NUMBA_DISABLE_JIT=1 .venv/bin/pytest --numprocesses auto -m "not slow and not install" --cov --cov-fail-under 90
+coverage:
+	PYTEST_ADDOPTS=--cov $(MAKE) test
 
 # The network for small references, after a change to reads/search or reads/confidence.
 calibration: install

@@ -56,7 +56,7 @@ def folder(tmp_path, monkeypatch, gold, khan):
         "table.tsv": "id\tone\ttwo\n" + "".join(f"a{i}\t{i}\t3\n" for i in range(20)),
         "counts.tsv new_counts.tsv": values.T.to_csv(sep="\t"),
         "samples.csv": about.to_csv(),
-        "expression.csv": values.assign(diagnosis=labels).to_csv(),
+        "expression.csv cohort.csv": values.assign(diagnosis=labels).to_csv(),
         "all_aml_train.gct all_aml_test.gct": gct,
         "all_aml_train.cls": f"63 4 1\n# {' '.join(dict.fromkeys(labels))}\n{' '.join(labels)}\n",
     }

@@ -7,11 +7,15 @@ import lzma
 import pytest
 
 from read_files import artifact, fasta, fastq, genera, other_strand, random_dna, trace
+from roughmaw import open_index
 from roughmaw.io.reads.batch import ReadBatch
 from roughmaw.io.reads.record import Record
+from roughmaw.io.reads.samples import find_samples
+from roughmaw.io.references.writer import write_reference
 from roughmaw.reads import classify as calling
 from roughmaw.reads import table
 from roughmaw.reads.merging import merge_mates
+from roughmaw.reads.table import write_each_sample, write_reads
 
 SAVED_AS = {
     "r.fastq": fastq,
@@ -214,3 +218,17 @@ def test_no_real_gene_is_taken_for_a_tail_of_g(gold):
     cuts = [gene[:stop] for gene in gold.sequences[::50] for stop in range(100, 1400, 7)]
     kept = merge_mates(ReadBatch.of([Record("r", cut) for cut in cuts])).reads.sequences()
     assert sum(map(bytes.__ne__, kept, cuts)) < len(cuts) / 2000
+
+
+def test_a_table_for_each_sample_equals_each_sample_alone(tmp_path, gold):
+    write_reference(gold, range(0, 60, 20), tmp_path / "reference.fasta")
+    index = open_index(tmp_path / "reference.fasta")
+    for name, genes in {"a": [0, 20], "blank": [], "b": [20, 40]}.items():
+        reads = (b">r%d\n%s\n" % (n, gold.sequences[n][500:700]) for n in genes)
+        (tmp_path / f"{name}.fa").write_bytes(b"".join(reads))
+    samples = find_samples([tmp_path / f"{name}.fa" for name in ("a", "blank", "b")])
+    paths = [tmp_path / f"{sample.name}.tsv" for sample in samples]
+    together = list(write_each_sample(index, samples, paths, 0.5))
+    for sample, path, counted in zip(samples, paths, together, strict=True):
+        assert write_reads(index, [sample], tmp_path / "alone.tsv", 0.5) == counted
+        assert path.read_text() == (tmp_path / "alone.tsv").read_text()

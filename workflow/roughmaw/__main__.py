@@ -5,19 +5,17 @@ import os
 import sys
 
 from roughmaw.cli import main
+from roughmaw.compute.process import tune_process
 
 
 def run() -> None:
-    # Importing numba makes so many objects that collecting them, while it is imported and again
-    # at exit, would take a fifth of a short command's time.
-    gc.set_threshold(200_000)
+    tune_process()
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # idle threads must not spin on a core
     sys.modules.setdefault("coverage", None)  # type: ignore[arg-type]  # or numba imports it
-    sys.setswitchinterval(0.0005)  # a thread that leaves a kernel must not wait long for the GIL
     try:
         main(prog_name="roughmaw")
     finally:
-        gc.freeze()
+        gc.freeze()  # or all is collected at exit
 
 
 if __name__ == "__main__":

@@ -4,6 +4,8 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 from roughmaw.io.files import PathLike, atomic_path
@@ -29,7 +31,8 @@ COLUMNS = (
     *("Strand", "Nearest", "Distance", "Note", "Count"),
 )
 SPECIES_COLUMNS = ("Species", "Identity")
-_READS_AT_ONCE = 512
+# Threads wait less for the GIL with large batches, but share slow work better with small ones.
+_READS_AT_ONCE, _READS_AT_ONCE_WITH_SPECIES = 2048, 256
 
 is_taxonomy_table = begins_like(
     "\t".join(COLUMNS).encode() + rb"(\tSpecies\tIdentity)?(\tSample)?\n"
@@ -61,6 +64,9 @@ class _Answer(NamedTuple):
     group: str | None  # the species, if they are named
 
 
+_Batch = tuple[str, list[tuple[str, int, _Answer]]]
+
+
 def write_reads(
     index: Index,
     samples: Sequence[Sample],
@@ -70,10 +76,34 @@ def write_reads(
     species: "SpeciesIndex | None" = None,
 ) -> Abundances:
     """Classify the samples' reads into one table, and count them."""
-    abundances, are_several = Abundances(index.ranks), len(samples) > 1
-    abundances.species_source = species.description if species else ""
-    abundances.samples = {sample.name: Counter() for sample in samples}
     batches = _answers(index, species, samples, confidence, threads)
+    return _write_batches(batches, [sample.name for sample in samples], index.ranks, species, path)
+
+
+def write_each_sample(
+    index: Index,
+    samples: Sequence[Sample],
+    paths: Iterable[PathLike],
+    confidence: float,
+    threads: int | None = None,
+    species: "SpeciesIndex | None" = None,
+) -> Iterator[Abundances]:
+    """The same with a table for each sample. A sequence that they share is still called once."""
+    runs = groupby(_answers(index, species, samples, confidence, threads), itemgetter(0))
+    for (name, batches), path in zip(runs, paths, strict=True):
+        yield _write_batches(batches, [name], index.ranks, species, path)
+
+
+def _write_batches(
+    batches: Iterable[_Batch],
+    samples: list[str],
+    ranks: tuple[str, ...],
+    species: "SpeciesIndex | None",
+    path: PathLike,
+) -> Abundances:
+    abundances, are_several = Abundances(ranks), len(samples) > 1
+    abundances.species_source = species.description if species else ""
+    abundances.samples = {name: Counter() for name in samples}
     with _table(path, species is not None, are_several) as out:
         for name, rows in progress_by(batches, lambda batch: len(batch[1]), unit=" reads"):
             tally, ending = abundances.samples[name], f"\t{tsv_field(name)}" * are_several + "\n"
@@ -150,22 +180,25 @@ def _answers(
     samples: Iterable[Sample],
     confidence: float,
     threads: int | None,
-) -> Iterator[tuple[str, list[tuple[str, int, _Answer]]]]:
+) -> Iterator[_Batch]:
     """By batch: the sample, and the header, size and answer of each read or pair.
 
     The samples are one stream, as they share many of their sequences.
     """
     waiting: deque[tuple[str, list[str], list[int]]] = deque()
+    size = _READS_AT_ONCE_WITH_SPECIES if species else _READS_AT_ONCE
 
     def sequences() -> Iterator[list[bytes]]:
         for sample in samples:
-            for first, *mates in sample.batches(_READS_AT_ONCE):
+            waiting.append((sample.name, [], []))  # so that an empty sample has a batch too
+            yield []
+            for first, *mates in sample.batches(size):
                 headers = pair_headers(first.headers) if mates else first.headers
                 waiting.append((sample.name, headers, first.sizes().tolist()))
                 yield merge_mates(first, *mates).reads.sequences()
 
     def answer(new: list[bytes]) -> list[_Answer]:
-        calls = _calls(index, species, confidence, new)
+        calls = _calls(index, species, confidence, new) if new else ()
         return [_answer(call, named, index.ranks) for call, named in calls]
 
     for answers in map_distinct(answer, sequences(), threads):
