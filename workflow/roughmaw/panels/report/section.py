@@ -53,8 +53,9 @@ def headline(study: PanelStudy) -> str:
         text += f" The first {f'{fewest} genes do' if fewest > 1 else 'gene alone does'} as well."
     if found := study.design.confounders:
         text += (
-            f" The label can be all but read from {listing(found)}, so the panel may measure "
-            f"{'that' if len(found) == 1 else 'those'} instead."
+            f" The label can be all but read from {listing(found)}. Unless "
+            f"{'that is an outcome' if len(found) == 1 else 'those are outcomes'} of the label, "
+            f"the panel may measure {'it' if len(found) == 1 else 'them'} instead."
         )
     return text
 
