@@ -10,6 +10,7 @@ from roughmaw import InputError, open_index, run_study
 from roughmaw.io.references.writer import write_reference
 from roughmaw.studies import samples as sample_store
 from roughmaw.studies.files import RESULTS
+from roughmaw.words.strands import reverse_complement
 from study_fixtures import write_study
 
 OPTIONS = {"metadata": "metadata.csv", "compare": "diet", "reference": "index"}
@@ -151,3 +152,12 @@ def test_species_get_a_count_table_and_can_be_excluded(again, done, gold):
     assert sum(study.findings.left_out["Vibrio primus"]) == reads["Vibrio primus"]
     run_study("run1", "out", **OPTIONS)
     assert not (again / "out/counts/species.tsv").exists()
+
+
+@pytest.mark.slow
+def test_pairs_too_few_to_recur_are_pooled(again, done):
+    for mate, reads in enumerate([done[2], map(reverse_complement, done[2])], start=1):
+        records = (b"@r%d\n%s\n+\n%s\n" % (n, r[:200], b"I" * 200) for n, r in enumerate(reads))
+        (again / f"few_R{mate}.fastq").write_bytes(b"".join(records))
+    study = run_study(["few_R1.fastq", "few_R2.fastq"], "few", reference="index")
+    assert (study.features.kind, study.features.counts.sum()) == ("organism", len(done[2]))

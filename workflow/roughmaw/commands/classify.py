@@ -3,26 +3,25 @@ from typing import Any
 
 import click
 
-from roughmaw.commands.options import input_file, output_option, taxonomy_option, threads_option
+from roughmaw.commands.options import (
+    counts_option,
+    output_option,
+    reference_option,
+    taxonomy_option,
+    threads_option,
+)
 
 
 @click.command()
 @click.argument("reads", nargs=-1, type=click.Path(exists=True, path_type=Path))
-@click.option(
-    "--reference",
-    default="rdp19",
-    show_default=True,
-    help="A saved index, a FASTA file, rdp19 or gold.",
-)
+@reference_option
 @taxonomy_option
 @click.option(
     "--species",
     metavar="refseq|FASTA|none",
     help="Name species by these strains.  [default: the reference's own, if it has that rank]",
 )
-@click.option(
-    "--counts", type=input_file, help="A count table of the ASVs in READS. DADA2's needs no READS."
-)
+@counts_option
 @click.option(
     "--confidence",
     type=click.FloatRange(0, 1),

@@ -26,6 +26,17 @@ ambiguous_option = click.option(
     help="Whether no word spans an IUPAC code, or each is a fifth letter N as in scMAW.",
 )
 
+reference_option = click.option(
+    "--reference",
+    default="rdp19",
+    show_default=True,
+    help="A saved index, a FASTA file, rdp19 or gold.",
+)
+
+counts_option = click.option(
+    "--counts", type=input_file, help="A count table of the ASVs in READS. DADA2's needs no READS."
+)
+
 taxonomy_option = click.option(
     "--taxonomy",
     type=input_file,

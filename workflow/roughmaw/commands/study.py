@@ -3,7 +3,14 @@ from typing import Any
 
 import click
 
-from roughmaw.commands.options import input_file, output_option, taxonomy_option, threads_option
+from roughmaw.commands.options import (
+    counts_option,
+    input_file,
+    output_option,
+    reference_option,
+    taxonomy_option,
+    threads_option,
+)
 
 
 @click.command()
@@ -13,15 +20,8 @@ from roughmaw.commands.options import input_file, output_option, taxonomy_option
 @click.option(
     "--groups", metavar="COLUMN", help="The column that names each sample's subject or cage."
 )
-@click.option(
-    "--counts", type=input_file, help="A count table of the ASVs in READS. DADA2's needs no READS."
-)
-@click.option(
-    "--reference",
-    default="rdp19",
-    show_default=True,
-    help="A saved index, a FASTA file, rdp19 or gold.",
-)
+@counts_option
+@reference_option
 @taxonomy_option
 @click.option(
     "--species",

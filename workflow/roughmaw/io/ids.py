@@ -115,3 +115,12 @@ def _make_names(name: str) -> str:
     """What R's function of this name gives, in lower case."""
     prefix = "" if re.match(r"[^\W\d_]|\.(?!\d)", name) else "x"
     return prefix + re.sub(r"[^\w.]", ".", name) + "." * (name == "na")
+
+
+def natural_order(name: str) -> tuple[str, str]:
+    """A key for sorting names as people do.
+
+    >>> sorted(["s10", "S2", "s1"], key=natural_order)
+    ['s1', 'S2', 's10']
+    """
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), name.casefold()), name

@@ -22,10 +22,10 @@ from roughmaw.studies.samples import store_amplicons
 
 Steps = dict[str, NDArray[np.int64]]
 
-# Unpaired reads are pooled unless ASVs explain this share of them. Few long reads are free of
-# errors, so among them ASVs miss the rarer organisms long before they miss half of the reads.
+# Unpaired or few reads are pooled unless ASVs explain this share of them. Few long reads are free
+# of errors, so among them ASVs miss the rarer organisms long before they miss half of the reads.
 _EXPLAINED_OF_SHORT, _EXPLAINED_OF_LONG = 0.5, 0.85
-_FEWEST_LONG_READS = 2000
+_FEW_READS = 2000
 
 
 def kept_features(samples: Sequence[Sample], work: Path, threads: int | None) -> FeatureTable:
@@ -45,10 +45,11 @@ def find_features(
         raise InputError("no sample has any reads")
     asvs = find_asvs(files, threads)
     explained = asvs.steps["denoised"].sum() / max(asvs.steps["trimmed"].sum(), 1)
+    are_few = reads.sum() < _FEW_READS
     if 2 * long_reads.sum() > reads.sum():
-        are_noisy = explained < _EXPLAINED_OF_LONG or reads.sum() < _FEWEST_LONG_READS
+        are_noisy = explained < _EXPLAINED_OF_LONG or are_few
     else:
-        are_noisy = explained < _EXPLAINED_OF_SHORT and not pairs.any()
+        are_noisy = explained < _EXPLAINED_OF_SHORT and (are_few or not pairs.any())
 
     def table(
         kind: str, prefix: str, found: list[bytes], counts: csc_array, steps: Steps, methods: str

@@ -1,12 +1,12 @@
 """A study's samples, and the folder that keeps each one's amplicons between runs."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from roughmaw.compute.threads import thread_map
 from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike
+from roughmaw.io.ids import natural_order
 from roughmaw.io.reads.mates import Lane
 from roughmaw.io.reads.sample_sheet import read_sample_sheet, sheet_among
 from roughmaw.io.reads.samples import Sample, find_samples, one_sample
@@ -35,9 +35,7 @@ def study_samples(reads: Sequence[PathLike]) -> list[Sample]:
             f"{MOST_SAMPLES:,} in {MOST_BYTES / 1e9:.0f} GB; split it"
         )
     in_order = (s._replace(lanes=tuple(sorted(s.lanes))) for s in samples)
-    return sorted(
-        in_order, key=lambda s: (re.sub(r"\d+", lambda n: n[0].zfill(20), s.name), s.name)
-    )
+    return sorted(in_order, key=lambda sample: natural_order(sample.name))
 
 
 def store_amplicons(samples: Sequence[Sample], folder: Path, threads: int | None) -> list[Path]:

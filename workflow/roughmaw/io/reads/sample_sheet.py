@@ -42,7 +42,8 @@ def read_sample_sheet(sheet: Path) -> dict[str, Lanes]:
     if len(file_columns) not in (1, 2) or not others or not rows:
         raise InputError(
             f"{sheet}: a sample sheet has a column of sample names, and one or two of files; "
-            f"this has {listing(header)} and {len(rows)} rows"
+            f"this has {listing(filter(None, header)) or 'no such headings'} and {len(rows)} rows. "
+            "A table of counts goes in --counts"
         )
     key = next((column for column in others if _SAMPLE.fullmatch(header[column])), others[0])
     direction = next((column for column in others if header[column].lower() == "direction"), None)

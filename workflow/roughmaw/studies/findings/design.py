@@ -12,6 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from roughmaw.io.ids import natural_order
+
 PERMUTATIONS = 999
 _BASELINE = re.compile(
     r"(healthy.?)?(control|ctrl)s?|healthy|normal|untreated|placebo|vehicle|sham|wt|wild.?type"
@@ -78,9 +80,5 @@ class Design(NamedTuple):
 
 def class_order(labels: Iterable[str]) -> list[str]:
     """A control first, so that changes are from it, and the others by name, with 2 before 10."""
-
-    def key(name: str) -> tuple[bool, str, str]:
-        padded = re.sub(r"\d+", lambda number: number[0].zfill(20), name.casefold())
-        return not _BASELINE.fullmatch(name), padded, name
-
-    return sorted(set(labels) - {""}, key=key)
+    names = set(labels) - {""}
+    return sorted(names, key=lambda name: (not _BASELINE.fullmatch(name), natural_order(name)))
