@@ -50,7 +50,7 @@ def test_maws_lists_each_sequences_words(roughmaw, fasta, tmp_path):
         (b"ACGT\n", "line 1"),
         (b">a\nACGT\n>p\nMEEPQSDPSV\n", "'p'"),
         (b"<html>404</html>", "web page"),
-        (gzip.compress(b">a\nACGT\n" * 50)[:-12], "cut short"),
+        (gzip.compress(b">a\nACGT\n" * 50, mtime=0)[:-12], "cut short"),
     ],
 )
 def test_a_broken_fasta_gives_one_line_and_keeps_the_old_output(

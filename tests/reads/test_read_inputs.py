@@ -147,7 +147,7 @@ def test_junk_is_unassigned_with_its_reason(classify, write, amplicons, genus_co
     ("content", "cause"),
     [
         (">ok\nACGT\n>p\nMKVLEQF\n", "record 'p' (line 3)"),
-        (gzip.compress(fasta({"r": random_dna(9000)}).encode())[:-200], "cut short"),
+        (gzip.compress(fasta({"r": random_dna(9000)}).encode(), mtime=0)[:-200], "cut short"),
         ("<!DOCTYPE html>\n<h1>404</h1>", "web page"),
         ("\n", "no sequences"),
         ("@r\nACGT\n+\nII\n", "4 bases but 2 qualities"),
