@@ -32,4 +32,5 @@ def test_new_metadata_reruns_only_the_findings(finished, tmp_path):
 def test_only_a_large_study_is_read_by_several_jobs(tmp_path, gigabytes, jobs):
     with (tmp_path / "gut.fastq").open("wb") as file:
         file.truncate(int(gigabytes * 1e9))
-    assert studies.reading_jobs({"reads": str(tmp_path)}) == jobs
+    entry = {"reads": str(tmp_path)}
+    assert studies.reading_jobs(entry, studies.source_files(entry)) == jobs

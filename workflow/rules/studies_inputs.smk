@@ -17,7 +17,7 @@ for name, entry in STUDIES.items():
         entry["reads"] = reads_of(entry)
         STUDY_SOURCES[name] = users_files(*source_files(entry))
         STUDY_METADATA[name] = users_files(metadata_file(entry))
-        READING_JOBS[name] = reading_jobs(entry)
+        READING_JOBS[name] = reading_jobs(entry, STUDY_SOURCES[name])
     references = map(entry.get, ("reference", "taxonomy", "species"))
     STUDY_REFERENCES[name] = users_files(
         *(source for source in references if source not in ("rdp19", "gold", "refseq", "none"))

@@ -31,7 +31,7 @@ def metadata_file(entry: Mapping[str, Any]) -> str | None:
     return entry.get("metadata") or (str(sheet) if sheet else None)
 
 
-def reading_jobs(entry: Mapping[str, Any]) -> int:
+def reading_jobs(entry: Mapping[str, Any], sources: list[str]) -> int:
     """None for a small study, which the job that finds its features reads itself."""
-    jobs = 0 if "counts" in entry else total_bytes(source_files(entry)) // _JOB_BYTES
+    jobs = 0 if "counts" in entry else total_bytes(sources) // _JOB_BYTES
     return min(jobs, _MOST_JOBS) if jobs > 1 else 0
