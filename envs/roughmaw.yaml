@@ -7,6 +7,7 @@ dependencies:
   - biopython >=1.84
   - charset-normalizer >=3.4
   - click >=8.2
+  - filelock >=3.16
   - h5py >=3.11
   - jinja2 >=3.1
   - jsonschema >=4.20

@@ -46,7 +46,7 @@ def test_select_then_predict(roughmaw, frame, save, tmp_path, three_folds):
     (folder / "mine.txt").write_text("keep")
     said = roughmaw("select", table, "--labels", "tissue", "-o", folder).output
     assert "of 'tissue' apart in held-out samples with an AUC of 100.0%" in said
-    assert "fewer samples than the 10 folds, whose rates are rough: 'normal', 'tumour'" in said
+    assert "fewer samples than the 10 folds, whose rates are rough: 'normal' and 'tumour'" in said
     assert (folder / "mine.txt").read_text() == "keep"
 
     panel = read_tsv(folder / "panel.tsv").set_index("gene")

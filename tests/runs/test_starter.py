@@ -16,7 +16,7 @@ def test_fastq_files_in_the_folder_become_a_study(roughmaw, tmp_path, monkeypatc
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
     monkeypatch.chdir(tmp_path)
-    assert "a study of a: #1.FQ and 1 more" in roughmaw("run", "--init").stderr
+    assert "a study of a: #1.FQ and run" in roughmaw("run", "--init").stderr
     config = settings(read_settings(tmp_path / "config.yaml"))
     assert config["papers"] == []
     assert config["studies"]["study"]["reads"] == ["a: #1.FQ", "run"]

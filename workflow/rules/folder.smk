@@ -9,6 +9,7 @@ from snakemake.io import IOFile
 
 from roughmaw.runs.leftovers import remove_logs, remove_results
 from roughmaw.runs.lock import FolderLock, clear_killed_runs
+from roughmaw.wording import joined
 
 FOLDER = Path.cwd()  # Snakemake has left it by the time that the run ends
 STARTED = time.time()
@@ -50,8 +51,7 @@ def remove_leftovers(lock):
     )
     remove_logs(FOLDER, logs)
     if removed:
-        more = f" and {len(removed)- 1} more" * (len(removed) > 1)
-        print(f"Removed what the config no longer asks for: {removed[0]}{more}", file=sys.stderr)
+        print(f"Removed what the config no longer asks for: {joined(removed, 1)}", file=sys.stderr)
 
 
 def where_results_are():

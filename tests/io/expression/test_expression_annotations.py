@@ -142,7 +142,7 @@ def test_a_cls_file_with_two_readings_needs_one_named(frame, save):
 def test_a_mark_of_a_missing_label_is_no_class_unless_asked_for(mark, frame, save, notes):
     path = save(frame.assign(tissue=["a", "b", mark] * 4))
     assert set(read_labelled_table(path, "tissue").labels) == {"a", "b"}
-    assert "no label: 4 ('s2', 's5', 's8', 's11')" in notes.text
+    assert "no label: 4 ('s2', 's5', 's8' and 's11')" in notes.text
     assert set(read_labelled_table(path, "tissue", ["a", mark]).labels) == {"a", mark}
 
 

@@ -139,7 +139,7 @@ def test_gene_positions_are_no_samples_and_are_named(save, notes):
     text = "Geneid\tChr\tStart\tEnd\tStrand\tLength\ta.bam\n"
     text += "A\t1\t5\t90\t+\t86\t3\nB\tX\t7\t70\t-\t64\t0\n"
     assert read_new_samples(save(text), ["A", "B"]).samples == ["a.bam"]
-    assert "samples: 'Chr', 'Start', 'End', 'Strand', 'Length'" in notes.text
+    assert "samples: 'Chr', 'Start', 'End', 'Strand' and 'Length'" in notes.text
 
 
 @pytest.mark.parametrize(
@@ -247,7 +247,7 @@ def test_labels_join_across_respellings_and_ids_stay_as_the_table_has_them(frame
     genes, labels = frame.drop(columns="tissue"), save(sheet[::-1], "labels")
     read = read_labelled_table(save(genes.set_axis(barcodes).T), labels)
     assert (read.samples, read.labels.tolist()) == (barcodes, frame["tissue"].tolist())
-    with pytest.raises(InputError, match=r"'TCGA-AB-1000' fits 'TCGA.AB.1000.01A', '.*11A'"):
+    with pytest.raises(InputError, match=r"'TCGA-AB-1000' fits 'TCGA.AB.1000.01A' and '.*11A'"):
         read_labelled_table(save(genes.set_axis([*barcodes[:11], "TCGA.AB.1000.11A"]).T), labels)
     with pytest.raises(InputError, match=r"'TCGA-AB-1011'.*'s0'"):
         read_labelled_table(save(genes.T), labels)

@@ -166,7 +166,7 @@ def test_labels_that_differ_in_case_or_spaces_are_one_class(frame, save, notes):
     typed = frame.copy()
     typed.loc[["s0", "s1", "s2"], "tissue"] = ["Tumour", "normal.", " tumour "]
     assert_same(read_labelled_table(save(typed), "tissue"), frame)
-    assert "'tumour', 'Tumour' differ only in case or spaces" in notes.text
+    assert "'tumour' and 'Tumour' differ only in case or spaces" in notes.text
 
 
 def test_unlabelled_samples_and_stray_classes_are_dropped_and_counted(frame, save, notes):

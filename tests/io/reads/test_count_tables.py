@@ -59,7 +59,7 @@ def test_counts_are_joined_by_id(text, classify, write, asvs, amplicons, genus_c
         ("id,gut,,skin\nb,1,2,3\n", "sample 2 has no name"),
         ("v1,b\n1,2\n3,4\n", "no header or column"),
         ("id,b,v1\nb,1,2\nv1,3,4\n", "both rows and columns"),
-        ("label,Group,numOtus,b\n0.03,gut,1,5\n0.05,gut,1,5\n", "'0.03', '0.05'"),
+        ("label,Group,numOtus,b\n0.03,gut,1,5\n0.05,gut,1,5\n", "'0.03' and '0.05'"),
         ("#Compressed Format\n#1,gut\nname\ttotal\tgut\nb\t9\t1,5\n", "line 4"),
         ('{"id": "cut short', "not a BIOM table"),
         ("id,gut\nb,1.000\n", "'1.000' is not a count"),

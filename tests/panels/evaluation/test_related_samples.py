@@ -122,4 +122,4 @@ def test_the_headline_names_them(labelled, three_folds):
     assert "read from" not in headline(study_panel(labelled(values, codes)))
     values[:, 2] = codes
     table = labelled(values, codes, annotations={"run": list("ab" * 6), "sex": list("FFM" * 4)})
-    assert "read from 'run', 'g2'. Unless" in headline(study_panel(table))
+    assert "read from 'run' and 'g2'. Unless" in headline(study_panel(table))

@@ -162,12 +162,6 @@ def fold(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def listing(names: Iterable[object], most: int = 8) -> str:
-    """Names for a message, cut short if they are many."""
-    quoted = [repr(str(name)[:60]) for name in names]
-    return ", ".join(quoted[:most]) + (f" and {len(quoted) - most:,} more" * (len(quoted) > most))
-
-
 def _open_table(path: PathLike) -> AbstractContextManager[BinaryIO]:
     if Path(path).is_dir():
         raise InputError(f"{path}: a table must be a file, not a folder")

@@ -1,7 +1,7 @@
 """Writing and reading the tab-separated tables that roughmaw produces."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -42,6 +42,12 @@ def write_tsv(table: "pd.DataFrame", path: PathLike, float_format: str = "%.2f")
     write_text(format_tsv(table, float_format), path)
 
 
+def write_rows(rows: Iterable[Iterable[object]], path: Path) -> None:
+    """Stream rows, the header first, into a draft. None is an empty cell."""
+    with path.open("w", encoding="utf-8", newline="\n") as out:
+        out.writelines("\t".join(map(_cell, row)) + "\n" for row in rows)
+
+
 def stack_tsv(parts: Sequence[PathLike], path: PathLike) -> None:
     """Join tables that have the same header, keeping their text as it is."""
     pieces = [Path(part).read_text(encoding="utf-8").partition("\n") for part in parts]
@@ -57,3 +63,9 @@ def read_tsv(*paths: PathLike, **options: Any) -> "pd.DataFrame":
         for path in paths
     ]
     return pd.concat(tables, ignore_index=True)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value + 0:.6g}"  # the sum turns −0 into 0
+    return "" if value is None else tsv_field(str(value))

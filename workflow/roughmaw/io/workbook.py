@@ -7,6 +7,7 @@ from typing import Any
 
 from roughmaw.errors import InputError, logger
 from roughmaw.io.files import PathLike, open_input
+from roughmaw.wording import listing
 
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls
 
@@ -32,7 +33,7 @@ def sheet_rows(path: PathLike) -> Iterator[list[str]]:
                 "the same names; save the one that is meant, or both as one, in a file of its own"
             )
     if others:
-        passed = ", ".join(repr(sheet.name) for sheet in others)
+        passed = listing((sheet.name for sheet in others), len(others))
         logger.info("%s: read the largest sheet, %r, not %s", Path(path).name, largest.name, passed)
     for values in largest.iter_rows():
         yield list(map(_as_typed, values))

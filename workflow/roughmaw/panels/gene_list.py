@@ -7,8 +7,9 @@ import numpy as np
 from roughmaw.errors import InputError, logger
 from roughmaw.io.expression import LabelledTable
 from roughmaw.io.files import PathLike
-from roughmaw.io.grid import listing, read_lines, tidy
+from roughmaw.io.grid import read_lines, tidy
 from roughmaw.io.ids import match_ids
+from roughmaw.wording import listing
 
 _SEPARATORS = re.compile(r"[\t,;]")
 

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from roughmaw.errors import InputError, logger
 from roughmaw.io.expression import NewSamples, read_new_samples
 from roughmaw.io.files import Drafts, PathLike
-from roughmaw.io.grid import fold, listing
+from roughmaw.io.grid import fold
 from roughmaw.io.label_argument import split_labels
 from roughmaw.io.outputs import begins_like, check_output
 from roughmaw.io.tsv import write_tsv
@@ -19,6 +19,7 @@ from roughmaw.panels.files import MODEL_FILE
 from roughmaw.panels.model import LinearPanel
 from roughmaw.panels.saved_model import SavedPanel
 from roughmaw.panels.transfer.calls import SUREST_TRANSFERRED, TRANSFERRED, call_samples
+from roughmaw.wording import listing
 
 _SAME_COMMUNITY = 0.25  # of the training reads are of taxa that a table of the same kind lists
 _NUMBERED = re.compile(r".* \(\d+\)")

@@ -92,8 +92,3 @@ def named(values: pd.Series, digits: int = 1) -> str:
     'order 99.4, genus 90.9'
     """
     return ", ".join(f"{name} {value:,.{digits}f}" for name, value in values.items())
-
-
-def listed(names: Iterable[str]) -> str:
-    *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last

@@ -4,6 +4,7 @@ from collections import Counter
 
 from roughmaw.io.references.lineages import UNASSIGNED, is_unnamed, unspell
 from roughmaw.reads.abundance import OR, Abundances
+from roughmaw.wording import joined
 
 _COMMONEST = 5
 _NAMES_SHOWN = 3
@@ -48,6 +49,4 @@ def _line(share: float, name: str) -> str:
 
 
 def _shortened(group: str) -> str:
-    names = group.split(OR)
-    more = len(names) - _NAMES_SHOWN
-    return " or ".join(names[:_NAMES_SHOWN]) + f" or {more} more" * (more > 0)
+    return joined(group.split(OR), _NAMES_SHOWN, "or")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from roughmaw.io.reads.file_names import ENDINGS
 from roughmaw.locations import PROJECT
+from roughmaw.wording import joined
 
 GUIDE = """\
 Wrote config.yaml. Name your own data in it as below, and then start `roughmaw run`.
@@ -51,9 +52,8 @@ def starter_config(reads: list[str]) -> str:
 def advice(reads: list[str]) -> str:
     if not reads:
         return GUIDE
-    more = f" and {len(reads) - 1} more" * (len(reads) > 1)
     return (
-        f"Wrote config.yaml, with a study of {reads[0]}{more} in place of the papers.\n"
+        f"Wrote config.yaml, with a study of {joined(reads, 1)} in place of the papers.\n"
         "To compare groups, fill in `metadata` and `compare`. Then start `roughmaw run`."
     )
 

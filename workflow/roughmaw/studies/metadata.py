@@ -9,8 +9,9 @@ from roughmaw.errors import InputError, logger
 from roughmaw.io.expression.classes import is_missing, unify
 from roughmaw.io.expression.vocabulary import PERSON, is_identifier
 from roughmaw.io.files import PathLike
-from roughmaw.io.grid import fold, listing
+from roughmaw.io.grid import fold
 from roughmaw.studies.metadata_sheet import Sheet, read_sheet
+from roughmaw.wording import listing
 
 MOST_CLASSES = 50
 _MOST_CODES = 5  # so few numbers may well be codes, and as classes they are right either way

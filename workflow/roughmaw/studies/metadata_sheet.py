@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from roughmaw.errors import InputError
 from roughmaw.io.expression.vocabulary import SAMPLE_ID
-from roughmaw.io.grid import Row, fold, listing, read_rows, split_header, tidy
+from roughmaw.io.grid import Row, fold, read_rows, split_header, tidy
 from roughmaw.io.ids import match_ids
+from roughmaw.wording import listing
 
 MOST_ROWS = 100_000
 _TYPES = "#q2:types"

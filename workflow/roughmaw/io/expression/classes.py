@@ -9,7 +9,8 @@ import numpy as np
 
 from roughmaw.errors import InputError, logger
 from roughmaw.io.expression.decimal_marks import MISSING
-from roughmaw.io.grid import fold, listing
+from roughmaw.io.grid import fold
+from roughmaw.wording import listing
 
 MOST_SAMPLES = 10_000
 MOST_CLASSES = 100

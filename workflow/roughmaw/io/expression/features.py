@@ -16,7 +16,7 @@ from roughmaw.io.expression.vocabulary import (
     is_identifier,
     may_be_clinical,
 )
-from roughmaw.io.grid import listing
+from roughmaw.wording import listing
 
 _MOST_CLINICAL_FEATURES = 500  # a wider table is of genes, whatever they are called
 _TELLING_GENES = 1000  # enough to show what the genes' values are like

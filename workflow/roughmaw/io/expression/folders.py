@@ -10,7 +10,8 @@ from typing import NamedTuple
 from roughmaw.errors import InputError
 from roughmaw.io.expression.quantifiers import TWO_COLUMNS, Columns, find_columns
 from roughmaw.io.folder_files import COMPRESSED, files_under, may_hold_counts
-from roughmaw.io.grid import LOOKAHEAD, listing, read_rows, tidy
+from roughmaw.io.grid import LOOKAHEAD, read_rows, tidy
+from roughmaw.wording import listing
 
 _TOOLS_OWN_NAME = re.compile(
     rf"(.*\.sf|.*\.(genes|isoforms)\.results|.*ReadsPerGene\.out\.tab|abundance\.tsv"

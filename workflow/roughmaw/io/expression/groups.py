@@ -9,8 +9,9 @@ from roughmaw.io.expression.classes import unify
 from roughmaw.io.expression.layout import repeats
 from roughmaw.io.expression.vocabulary import PERSON
 from roughmaw.io.files import PathLike
-from roughmaw.io.grid import fold, listing
+from roughmaw.io.grid import fold
 from roughmaw.io.ids import tcga_patient
+from roughmaw.wording import listing
 
 _FLAGS = {"", "yes", "no", "y", "n", "true", "false", "0", "1"}  # "is a patient", not which one
 

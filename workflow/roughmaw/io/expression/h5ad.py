@@ -11,7 +11,8 @@ from roughmaw.io.expression.number_grid import check_size
 from roughmaw.io.expression.sources import Measurements
 from roughmaw.io.expression.vocabulary import SYMBOL
 from roughmaw.io.files import PathLike, open_input
-from roughmaw.io.grid import listing, tidy
+from roughmaw.io.grid import tidy
+from roughmaw.wording import listing
 
 _HDF5 = b"\x89HDF\r\n\x1a\n"
 _OTHER_ID = re.compile(r"(gene|ensembl|entrez|feature)(_gene)?_?ids?", re.IGNORECASE)

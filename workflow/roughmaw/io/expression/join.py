@@ -11,7 +11,8 @@ from roughmaw.io.expression.layout import Layout
 from roughmaw.io.expression.pairing import best_pairing, check_pairing, either_way
 from roughmaw.io.expression.row_names import are_mostly_distinct
 from roughmaw.io.expression.samples import find_samples
-from roughmaw.io.grid import fold, listing
+from roughmaw.io.grid import fold
+from roughmaw.wording import listing
 
 
 class Joined(NamedTuple):

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from roughmaw.errors import InputError, logger
 from roughmaw.io.expression.classes import is_missing
 from roughmaw.io.expression.vocabulary import is_identifier
-from roughmaw.io.grid import fold, listing, read_rows, split_header, tidy
+from roughmaw.io.grid import fold, read_rows, split_header, tidy
+from roughmaw.wording import listing
 
 _MOST_CELLS = 10_000_000
 _LABEL_NAMES = {"label", "labels", "class", "classes", "condition", "phenotype", "diagnosis"}

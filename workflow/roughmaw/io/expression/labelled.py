@@ -14,8 +14,9 @@ from roughmaw.io.expression.layout import read_layouts
 from roughmaw.io.expression.samples import find_samples, note_passed_over
 from roughmaw.io.expression.symbols import gene_symbols
 from roughmaw.io.files import PathLike
-from roughmaw.io.grid import fold, listing
+from roughmaw.io.grid import fold
 from roughmaw.io.label_argument import split_labels
+from roughmaw.wording import listing
 
 
 class LabelledTable(NamedTuple):

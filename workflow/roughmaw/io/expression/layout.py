@@ -19,7 +19,8 @@ from roughmaw.io.expression.row_names import gene_name_columns, sample_id_column
 from roughmaw.io.expression.sources import Measurements, TextTable
 from roughmaw.io.expression.vocabulary import is_clinical, is_identifier
 from roughmaw.io.files import PathLike
-from roughmaw.io.grid import fold, listing
+from roughmaw.io.grid import fold
+from roughmaw.wording import listing
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from roughmaw.io.expression.folders import SampleFile, search_folder
 from roughmaw.io.expression.number_grid import check_size
 from roughmaw.io.expression.quantifiers import TWO_COLUMNS, Sample, read_sample
 from roughmaw.io.expression.sources import Measurements
-from roughmaw.io.grid import listing
 from roughmaw.progress import progress
+from roughmaw.wording import listing
 
 
 def read_folder(folder: Path) -> Measurements:

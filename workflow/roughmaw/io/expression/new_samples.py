@@ -12,9 +12,9 @@ from roughmaw.io.expression.join import join_file, join_key
 from roughmaw.io.expression.layout import Layout, read_layouts
 from roughmaw.io.expression.samples import find_samples, note_passed_over
 from roughmaw.io.files import PathLike
-from roughmaw.io.grid import listing
 from roughmaw.io.ids import match_ids
 from roughmaw.io.label_argument import split_labels
+from roughmaw.wording import listing
 
 
 class NewSamples(NamedTuple):

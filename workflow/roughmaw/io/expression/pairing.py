@@ -12,8 +12,9 @@ from roughmaw.io.expression.layout import Layout
 from roughmaw.io.expression.row_names import are_mostly_distinct, is_row_number
 from roughmaw.io.expression.samples import find_samples
 from roughmaw.io.expression.vocabulary import is_identifier
-from roughmaw.io.grid import fold, listing
+from roughmaw.io.grid import fold
 from roughmaw.io.ids import Matches, match_ids
+from roughmaw.wording import listing
 
 
 class Pairing(NamedTuple):

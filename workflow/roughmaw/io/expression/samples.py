@@ -13,7 +13,7 @@ from roughmaw.io.expression.vocabulary import (
     TOTAL,
     is_identifier,
 )
-from roughmaw.io.grid import listing
+from roughmaw.wording import listing
 
 _ROUNDING = 1e-3  # of a total, which may have been summed before its parts were rounded
 _MOST_MARKS = 2  # kinds of word, such as "low" and "high", that a sample has in place of values

@@ -15,9 +15,10 @@ from scipy.sparse import csc_array, csr_array
 
 from roughmaw.errors import InputError, logger
 from roughmaw.io.files import PathLike
-from roughmaw.io.grid import LOOKAHEAD, Row, fold, listing, pick, read_table, tidy
+from roughmaw.io.grid import LOOKAHEAD, Row, fold, pick, read_table, tidy
 from roughmaw.io.reads.count_cells import SparseCounts, count_in, plain_counts
 from roughmaw.io.references.lineages import RANKS
+from roughmaw.wording import listing
 
 IsFeature = Callable[[str], bool]
 

@@ -10,11 +10,11 @@ from scipy.sparse import csc_array, eye_array
 
 from roughmaw.errors import InputError, logger
 from roughmaw.io.files import PathLike
-from roughmaw.io.grid import listing
 from roughmaw.io.reads.count_formats import read_special_format
 from roughmaw.io.reads.count_table import CountTable, IsFeature, read_text_table
 from roughmaw.io.reads.record import Record, without_size
 from roughmaw.io.reads.sequences import read_sequences
+from roughmaw.wording import listing
 
 _DNA = re.compile(r"[ACGTNacgtn]{30,}")
 _MOTHUR_OTU = re.compile(r"\S+\s+((?:Otu|ASV|Phylo)\d+)\|\d+")  # as get.oturep writes a header

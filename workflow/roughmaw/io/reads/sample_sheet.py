@@ -7,9 +7,10 @@ from pathlib import Path
 
 from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike
-from roughmaw.io.grid import Row, listing, read_rows, tidy
+from roughmaw.io.grid import Row, read_rows, tidy
 from roughmaw.io.reads.file_names import ENDINGS
 from roughmaw.io.reads.sequences import first_character
+from roughmaw.wording import listing
 
 _SAMPLE = re.compile(r"#?(sample[-_ ]?(id|name)?|id)", re.IGNORECASE)
 _FILE_COLUMN = re.compile(

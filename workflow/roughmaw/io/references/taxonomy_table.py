@@ -13,7 +13,6 @@ from roughmaw.io.grid import (
     LOOKAHEAD,
     Row,
     find_separator,
-    listing,
     read_lines,
     read_rows,
     split_lines,
@@ -22,6 +21,7 @@ from roughmaw.io.grid import (
 from roughmaw.io.reads.sequences import artifact_member
 from roughmaw.io.references.lineage_prefixes import has_prefix, rank_called
 from roughmaw.io.references.lineages import NAMED_RANKS
+from roughmaw.wording import listing
 
 _EMU_ID = re.compile(r"(\d+):[^:]+:\d+")  # taxon:database:number; the table lists the taxa
 _NUMBER = re.compile(r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?%?")

@@ -6,10 +6,10 @@ import numpy as np
 
 from roughmaw.errors import InputError, logger
 from roughmaw.io.expression import LabelledTable
-from roughmaw.io.grid import listing
 from roughmaw.panels.depth.evening import FEW_READS
 from roughmaw.panels.evaluation.nested import Nested
 from roughmaw.panels.evaluation.replicates import joined, replicate_sets
+from roughmaw.wording import listing
 
 
 class Design(NamedTuple):

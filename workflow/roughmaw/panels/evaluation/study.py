@@ -11,7 +11,6 @@ from threadpoolctl import threadpool_limits
 from roughmaw.errors import logger
 from roughmaw.io.expression import LabelledTable
 from roughmaw.io.files import PathLike, write_text
-from roughmaw.io.grid import listing
 from roughmaw.panels.depth.evening import Depths
 from roughmaw.panels.depth.scaling import trimmed_mean
 from roughmaw.panels.depth.training import TrainingDepth
@@ -24,6 +23,7 @@ from roughmaw.panels.genes.ranks import GeneOrder, quantiles
 from roughmaw.panels.genes.screen import class_shifts
 from roughmaw.panels.learner import MAX_GENES
 from roughmaw.panels.saved_model import References, SavedPanel
+from roughmaw.wording import listing
 
 # A smaller panel does as well if it gives up no more points than these.
 AS_WELL = {"auc": 1, "balanced_accuracy": 2}

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from roughmaw.io.files import Drafts
-from roughmaw.io.grid import listing
 from roughmaw.panels.evaluation.nested import REPEATS
 from roughmaw.panels.evaluation.study import AS_WELL, PanelStudy
 from roughmaw.panels.files import FIGURES, PAGE
@@ -14,6 +13,7 @@ from roughmaw.panels.report.results import add_results, in_words
 from roughmaw.report.page import write_page
 from roughmaw.report.section import Section
 from roughmaw.report.style import house_style
+from roughmaw.wording import listing
 
 _METHOD = (
     "Each gene was ranked across the training samples, and screened by Wilcoxon and ReliefF tests "

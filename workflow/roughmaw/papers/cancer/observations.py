@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import pandas as pd
 
 from roughmaw.papers.cancer.cells import ROUNDING, Cells
-from roughmaw.papers.claims import listed, named
+from roughmaw.papers.claims import named
 from roughmaw.papers.published import cancer_table
 from roughmaw.selection.genetic import starting_population
 from roughmaw.selection.gsfr import GSFRSelector
+from roughmaw.wording import joined
 
 
 def observations(
@@ -26,13 +27,13 @@ def observations(
     )
     if len(same := paper.index[(kept["gsfr"] - smallest).isin([0, 1])]):
         yield (
-            f"For {listed(same)}, the paper's number of GSFR features is the size of the smallest "
+            f"For {joined(same)}, the paper's number of GSFR features is the size of the smallest "
             "chromosome in Weka's random starting population, plus the class column where the "
             "paper counts it. That size depends only on the number of columns."
         )
     if first := saturated(generations):
         yield (
-            f"On {listed(first)}, every starting chromosome has the same fitness, so the search "
+            f"On {joined(first)}, every starting chromosome has the same fitness, so the search "
             "has nothing to climb and returns a random subset. The fitness is our reading of the "
             "paper's text."
         )
@@ -54,7 +55,7 @@ def observations(
             )
     if len(over := paper.index[kept["pca"] > paper["samples"]]):
         yield (
-            f"For {listed(over)}, the paper's number of principal components exceeds the number of "
+            f"For {joined(over)}, the paper's number of principal components exceeds the number of "
             "samples, which no PCA can."
         )
 

@@ -13,10 +13,10 @@ from roughmaw.papers.cancer import paper_tables
 from roughmaw.papers.cancer.cells import RATES, Cells, published_cells
 from roughmaw.papers.cancer.finding import TITLE
 from roughmaw.papers.cancer.observations import observations
-from roughmaw.papers.claims import listed
 from roughmaw.papers.labels import LABELS, PROTOCOL_LABELS
 from roughmaw.report.section import Section
 from roughmaw.report.style import house_style
+from roughmaw.wording import joined
 
 Tables = Mapping[str, pd.DataFrame]
 
@@ -183,7 +183,7 @@ def _sampling(shapes: pd.DataFrame, most: int) -> str:
     if not (large := shapes.loc[shapes["samples"] > most, "dataset"].tolist()):
         return ""
     return (
-        f" On {listed(large)}, these selectors were fitted to a seeded sample of at most {most:,} "
+        f" On {joined(large)}, these selectors were fitted to a seeded sample of at most {most:,} "
         "training rows; the classifiers were given all."
     )
 

@@ -9,7 +9,6 @@ from scipy.sparse import csc_array
 from threadpoolctl import threadpool_limits
 
 from roughmaw.errors import InputError, logger
-from roughmaw.io.grid import listing
 from roughmaw.studies.community import FeatureTable, Names
 from roughmaw.studies.findings.depth import (
     BLANK,
@@ -26,6 +25,7 @@ from roughmaw.studies.findings.permutation import least_p, permanova, permdisp, 
 from roughmaw.studies.findings.results import Comparison, DiversityTest, Findings
 from roughmaw.studies.findings.taxa import ORGANELLES, as_taxa, by_rank, kept_counts, left_out
 from roughmaw.studies.metadata import Metadata
+from roughmaw.wording import listing
 
 __all__ = ["Findings", "analyse"]
 

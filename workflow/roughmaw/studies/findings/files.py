@@ -7,7 +7,7 @@ from typing import Any
 
 from roughmaw.io.files import Drafts
 from roughmaw.io.references.lineages import spell
-from roughmaw.io.tsv import tsv_field
+from roughmaw.io.tsv import write_rows
 from roughmaw.studies.community import FeatureTable, Names
 from roughmaw.studies.files import METRICS
 from roughmaw.studies.findings.differential import Difference
@@ -34,8 +34,7 @@ def write_findings(
     }
     tables |= {f"distances/{name}.tsv": _distances(findings, table, name) for name in METRICS}
     for name, rows in tables.items():
-        with drafts.of(folder / name).open("w", encoding="utf-8", newline="\n") as out:
-            out.writelines("\t".join(map(_cell, row)) + "\n" for row in rows)
+        write_rows(rows, drafts.of(folder / name))
     biom = json.dumps(_biom(findings, table, names), separators=(",", ":"))
     drafts.of(folder / "study.biom").write_text(biom, encoding="utf-8")
 
@@ -52,12 +51,6 @@ def _sample_columns(findings: Findings, table: FeatureTable) -> dict[str, Sequen
     for name, cells in findings.metadata.columns.items():
         columns[f"metadata_{name}" if name in columns else name] = cells
     return columns
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value + 0:.6g}"
-    return "" if value is None else tsv_field(str(value))
 
 
 def _differences(findings: Findings, table: FeatureTable, names: Names) -> Iterator[Sequence[Any]]:

@@ -10,7 +10,8 @@ from roughmaw.studies.findings.diversity import ALPHA_MEASURES
 from roughmaw.studies.findings.results import Comparison, Findings
 from roughmaw.studies.findings.taxa import feature_names, usual_rank
 from roughmaw.studies.report.figures import alpha_figure, differences_figure, ordination_figure
-from roughmaw.studies.report.wording import counted, p_text, plural_rank, species_text
+from roughmaw.studies.report.wording import p_text, plural_rank, species_text
+from roughmaw.wording import counted
 
 _FEWEST_ORDINATED = 3
 _MANY_LONE = 0.25  # of the features; so many single reads set the richness

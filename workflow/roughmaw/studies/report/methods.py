@@ -4,8 +4,9 @@ from roughmaw.studies.community import FeatureTable
 from roughmaw.studies.findings.depth import BLANK, SHALLOW
 from roughmaw.studies.findings.design import PERMUTATIONS
 from roughmaw.studies.findings.results import Comparison, Findings
-from roughmaw.studies.report.wording import counted, joined, plural_rank
+from roughmaw.studies.report.wording import plural_rank
 from roughmaw.studies.tree import tree_methods
+from roughmaw.wording import counted, joined
 
 
 def findings_methods(findings: Findings, table: FeatureTable) -> str:

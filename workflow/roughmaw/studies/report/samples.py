@@ -8,7 +8,8 @@ from roughmaw.studies.community import FeatureTable, Names
 from roughmaw.studies.findings.depth import BLANK, POOR_SHARE, SHALLOW
 from roughmaw.studies.findings.results import Findings
 from roughmaw.studies.findings.taxa import feature_names
-from roughmaw.studies.report.wording import counted, joined, percent, species_text
+from roughmaw.studies.report.wording import percent, species_text
+from roughmaw.wording import counted, joined
 
 _MOST_UNFOLDED = 25
 _BLANKS_DESCRIBED = 10

@@ -11,15 +11,8 @@ from roughmaw.studies.findings.differential import FALSE_DISCOVERY_RATE
 from roughmaw.studies.findings.permutation import PERMANOVA, PERMDISP
 from roughmaw.studies.findings.results import ALONE, Comparison, Findings
 from roughmaw.studies.findings.taxa import by_rank, kept_counts, mean_shares, usual_rank
-from roughmaw.studies.report.wording import (
-    SIGNIFICANT,
-    counted,
-    joined,
-    p_text,
-    percent,
-    plural_rank,
-    species_text,
-)
+from roughmaw.studies.report.wording import SIGNIFICANT, p_text, percent, plural_rank, species_text
+from roughmaw.wording import counted, joined
 
 _TAXA_NAMED = 3
 _NOT_COMPARED = {

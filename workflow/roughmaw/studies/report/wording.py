@@ -1,24 +1,8 @@
-"""Numbers and lists as they stand in a sentence."""
-
-from collections.abc import Sequence
+"""A study's numbers and taxa as they stand in a sentence."""
 
 SIGNIFICANT = 0.05
 _LONGEST_NAME = 44
 _SPECIES_SHOWN = 6
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
-def joined(words: Sequence[str], most: int = 8) -> str:
-    """
-    >>> joined(["a", "b", "c"]), joined(["a", "b", "c", "d"], 2)
-    ('a, b and c', 'a, b and 2 more')
-    """
-    if len(words) > most + 1:
-        words = [*words[:most], f"{len(words) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def p_text(p: float) -> str:
