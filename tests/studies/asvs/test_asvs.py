@@ -2,14 +2,12 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
+from edit_tables import levenshtein
 from roughmaw.benchmarks.simulated_runs import V3_V4, V4, Design, draw_members, write_sample
 from roughmaw.studies.amplicons import Amplicons
 from roughmaw.studies.asvs.denoising import index_of, nearest_asvs
 from roughmaw.studies.asvs.methods import asv_methods
-from roughmaw.studies.asvs.neighbours import edit_distance
 from roughmaw.studies.asvs.table import find_asvs
 from roughmaw.studies.asvs.unknown_primers import find_unknown_primers, without_unknown_primers
 from roughmaw.studies.primers import FORWARD_SITES, REVERSE_SITES, find_primer, primer_ends
@@ -94,22 +92,6 @@ def test_each_bacterial_primer_is_in_most_genes_that_reach_it(gold):
         for site in sites:
             hits = np.count_nonzero(primer_ends(windows, site, end))
             assert hits > len(genes) / 3 or site[0].name in ("349F", "915R"), site  # archaeal
-
-
-def levenshtein(one, other):
-    row = list(range(len(other) + 1))
-    for i, letter in enumerate(one, start=1):
-        above, row = row, [i]
-        for j, theirs in enumerate(other):
-            row.append(min(above[j] + (letter != theirs), above[j + 1] + 1, row[j] + 1))
-    return row[-1]
-
-
-@given(st.text("AC", max_size=12), st.text("AC", max_size=12), st.integers(0, 6))
-def test_edit_distance_matches_brute_force(one, other, most):
-    codes = [encode([text]).codes for text in (one, other)]
-    found = edit_distance(*codes, most, np.empty(2 * most + 3, np.int64))
-    assert found == min(levenshtein(one, other), most + 1)
 
 
 def test_reads_count_for_their_nearest_asv():

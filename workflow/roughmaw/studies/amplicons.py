@@ -20,6 +20,7 @@ from roughmaw.reads.merging import ERROR_CHANCE, SPACER, Merged, merge_mates
 from roughmaw.studies.primers import Primer, Site, find_primer, primer_ends
 from roughmaw.studies.segments import UNKNOWN, digests, gather, read_only, stack, take
 from roughmaw.words.alphabet import Encoded, encode
+from roughmaw.words.rolling import next_word
 
 Ends = NDArray[np.int32]  # a row for each read, with a column for its 5' end and one for its 3' end
 
@@ -156,7 +157,7 @@ def _vote_on_strands(
     for read in range(len(turned)):
         word = balance = 0
         for code in codes[offsets[read] : offsets[read + 1]]:
-            word = (word << 2 | int(code) & 3) & 4**_WORD - 1
+            word = next_word(word, code, _WORD)
             balance += int(strands[np.uint64(word)])
             if abs(balance) > _DECISIVE:
                 break

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from roughmaw.compute.kernels import kernel
 from roughmaw.reads.confidence.calibration import gold_calibration
 from roughmaw.studies.segments import read_only
+from roughmaw.words.rolling import next_word
 
 Codes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
@@ -52,6 +53,6 @@ def _are_listed(vocabulary: int) -> Mask:
 def _mark_words(codes: Codes, is_listed: Mask, marks: Mask) -> None:
     word = 0
     for place in range(len(codes)):
-        word = (word << 2 | int(codes[place]) & 3) & 4**WORD - 1
+        word = next_word(word, codes[place], WORD)
         if is_listed[word] and place >= WORD - 1:
             marks[place - WORD + 1 : place + 1] = True

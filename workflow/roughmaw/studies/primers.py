@@ -9,6 +9,7 @@ from roughmaw.compute.bits import popcount
 from roughmaw.compute.kernels import kernel
 from roughmaw.studies.conserved import WORD, are_common_throughout
 from roughmaw.words.alphabet import Encoded
+from roughmaw.words.iupac import LETTER_OF_BITS
 
 
 class Primer(NamedTuple):
@@ -42,7 +43,6 @@ REVERSE_SITES: tuple[Site, ...] = (
 SITES = (FORWARD_SITES, REVERSE_SITES)
 PRIMERS = {primer.name: primer for sites in SITES for site in sites for primer in site}
 
-LETTER_OF_BITS = "-ACMGRSVTWYHKDBN"  # each allows the bases whose bits its place has
 CORE = 16  # bases that are compared: four bits each fill a word
 _MOST_MISMATCHES = 2
 _REACH = 64  # a spacer, a barcode and the primer; the next site inward is further

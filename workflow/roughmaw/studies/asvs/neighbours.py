@@ -12,6 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roughmaw.compute.kernels import borrowing_kernel, kernel
+from roughmaw.words.rolling import next_word
+from roughmaw.words.ukkonen import edit_distance, empty_fronts
 
 Codes = NDArray[np.uint8]
 Numbers = NDArray[np.int64]
@@ -19,7 +21,6 @@ Numbers = NDArray[np.int64]
 _BLOCK = 12
 _BUCKET_BITS = 20
 _SCRAMBLER = 0x9E3779B1
-_FAR_BEHIND = -(1 << 30)
 
 
 class Neighbours(NamedTuple):
@@ -40,7 +41,7 @@ def no_neighbours(codes: Codes, offsets: NDArray[np.int64]) -> Neighbours:
 def _bucket(sequence: Codes, start: int) -> int:
     word = 0
     for place in range(_BLOCK):
-        word = word << 2 | int(sequence[np.uint64(start + place)]) & 3
+        word = next_word(word, sequence[np.uint64(start + place)], _BLOCK)
     return (word * _SCRAMBLER & 0xFFFFFFFF) >> 32 - _BUCKET_BITS
 
 
@@ -59,31 +60,6 @@ def enter(index: Neighbours, member: int) -> None:
         bucket[0], bucket[2] = bucket[0] + 1, entry
 
 
-@borrowing_kernel
-def edit_distance(one: Codes, other: Codes, most: int, furthest: NDArray[np.int64]) -> int:
-    """By Ukkonen's (1985) diagonals; `most` + 1 if it is more. `furthest` is scratch."""
-    goal = len(other) - len(one)
-    if abs(goal) > most:
-        return most + 1
-    for edits in range(most + 1):
-        furthest[most - edits] = furthest[most + 2 + edits] = _FAR_BEHIND
-        furthest[most + 1 - edits] = furthest[most + 1 + edits] = _FAR_BEHIND if edits else -1
-        below = _FAR_BEHIND
-        for diagonal in range(-edits, edits + 1):
-            slot = most + 1 + diagonal
-            row = max(furthest[slot] + 1, furthest[slot + 1] + 1, below)
-            below, last = furthest[slot], min(len(one), len(other) - diagonal)
-            row = min(row, last)
-            if row + diagonal < 0 or row < 0:
-                continue
-            while row < last and one[np.uint64(row)] == other[np.uint64(row + diagonal)]:
-                row += 1
-            furthest[slot] = row
-            if diagonal == goal and row == len(one):
-                return edits
-    return most + 1
-
-
 @kernel
 def nearest(
     index: Neighbours, sequence: Codes, most: int, reach: Numbers, seen: Numbers, query: int
@@ -98,7 +74,7 @@ def nearest(
     for block in range(blocks):
         bucket = _bucket(sequence, block * _BLOCK)
         chains[block] = np.int64(index.buckets[bucket, 0]) << 32 | index.buckets[bucket, 1]
-    furthest = np.empty(2 * most + 3, np.int64)
+    fronts = empty_fronts(most, 0)
     best, fewest = -1, most
     for tried in range(blocks):  # a member that no chain has held yet has so many edits, at least
         if tried > fewest:
@@ -114,7 +90,7 @@ def nearest(
             if seen[member] != query:
                 seen[member], limit = query, min(to_beat, reach[member])
                 other = index.codes[index.offsets[member] : index.offsets[member + 1]]
-                edits = edit_distance(sequence, other, limit, furthest)
+                edits = edit_distance(sequence, other, limit, fronts)
                 if edits <= limit:
                     best, fewest = member, edits
     return best, fewest

@@ -9,9 +9,10 @@ from collections.abc import Iterable
 import numpy as np
 
 from roughmaw.studies.amplicons import Amplicons
-from roughmaw.studies.primers import CORE, LETTER_OF_BITS, Primer, primer_ends
+from roughmaw.studies.primers import CORE, Primer, primer_ends
 from roughmaw.studies.segments import UNKNOWN, gather, spell
 from roughmaw.words.alphabet import encode
+from roughmaw.words.iupac import LETTER_OF_BITS
 
 Heads = Counter[bytes]  # the reads that start with each sequence, as their primer would spell it
 

@@ -12,6 +12,8 @@ from roughmaw.compute.bits import popcount
 from roughmaw.compute.kernels import kernel
 from roughmaw.studies.segments import UNKNOWN, Places, read_only
 from roughmaw.words.alphabet import Encoded
+from roughmaw.words.myers import next_column
+from roughmaw.words.rolling import next_word, previous_word
 
 Codes = NDArray[np.uint8]
 Bits = NDArray[np.uint64]
@@ -63,7 +65,7 @@ def index_read(read: Codes) -> tuple[NDArray[np.int32], Bits]:
             matches[base, (first + _MARGIN) // 64] = same | ~known
     word = 0
     for place in range(len(read) - 1, -1, -1):
-        word = word >> 2 | (int(read[np.uint64(place)]) & 3) << 2 * _WORD - 2
+        word = previous_word(word, read[np.uint64(place)], _WORD)
         places[_bucket(word)] = place + _WORD - 1
     return places, matches
 
@@ -84,7 +86,7 @@ def _first_diagonal(places: NDArray[np.int32], length: int, template: Codes) -> 
     reached, diagonals = np.full(len(votes), len(template)), np.zeros(len(votes), np.int64)
     word = 0
     for column in range(len(template)):
-        word = (word << 2 | int(template[column]) & 3) & 4**_WORD - 1
+        word = next_word(word, template[column], _WORD)
         place = places[_bucket(word)]
         if place and template[column] != UNKNOWN:
             nearest = np.uint64(place - column + len(template)) // np.uint64(_DIAGONALS)
@@ -122,9 +124,7 @@ def align(read: Codes, index: tuple[NDArray[np.int32], Bits], template: Codes, c
         code = template[np.uint64(stop)]
         equal = matches[code, block] >> bit
         equal |= matches[code, block + _ONE] << _ONE << np.uint64(63) - bit
-        level = (equal & up) + up ^ up | equal | down  # the diagonal step costs nothing
-        right, left = (down | ~(level | up)) << _ONE | _ONE, (up & level) << _ONE
-        up, down = left | ~(level | right), right & level
+        up, down, level = next_column(equal, up, down)
         tops[stop], steps[stop, 0], steps[stop, 1] = top, equal | ~level, up
         stop += 1
     _trace(read, tops[:stop], steps, first, top + _cheapest_row(up, down), calls)

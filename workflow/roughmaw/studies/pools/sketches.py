@@ -8,6 +8,7 @@ from roughmaw.compute.kernels import kernel
 from roughmaw.studies.pools.piles import Bits, Codes
 from roughmaw.studies.segments import Places
 from roughmaw.words.alphabet import Encoded
+from roughmaw.words.rolling import next_word
 
 Scores = NDArray[np.float64]
 
@@ -39,7 +40,7 @@ def _set_words(codes: Codes, offsets: Places, sketches: Bits) -> None:
     for row in range(len(sketches)):
         word = 0
         for code in codes[offsets[row] : offsets[row + 1]]:
-            word = (word << 2 | int(code) & 3) & 4**_WORD - 1
+            word = next_word(word, code, _WORD)
             bit = (word * _SCRAMBLER & 0xFFFFFFFF) * 2 * _BITS >> 32
             is_kept = np.uint64(bit < _BITS)
             sketches[row, np.uint64(bit % _BITS >> 6)] |= is_kept << np.uint64(bit & 63)
