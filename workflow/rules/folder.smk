@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from snakemake.io import IOFile
 
-from roughmaw.runs.leftovers import remove_logs, remove_results
+from roughmaw.runs.leftovers import former_names, remove_intermediates, remove_logs, remove_results
 from roughmaw.runs.lock import FolderLock, clear_killed_runs
 from roughmaw.wording import joined
 
@@ -35,6 +35,14 @@ def has_run():
     return bool(getattr(workflow, "scheduler", None)) and not workflow.dryrun
 
 
+def record_of(path):
+    return workflow.persistence.metadata(IOFile(path)) or {}
+
+
+def of_studies(patterns):
+    return {pattern: names for pattern, names in patterns.items() if names is STUDIES}
+
+
 def remove_leftovers(lock):
     if not has_run() or not lock.take_alone():
         return
@@ -43,12 +51,10 @@ def remove_leftovers(lock):
     logs = {str(path): names_for(rule) for rule in workflow.rules for path in rule.log}
     in_use = {str(path) for job in workflow.dag.jobs for path in [*job.input, *job.output]}
     inputs = {os.path.relpath(FOLDER / path, FOLDER) for path in USERS_FILES}
-    removed = remove_results(
-        FOLDER,
-        outputs,
-        lambda path: workflow.persistence.metadata(IOFile(path)) or {},
-        keep={*in_use, *inputs, *rules.report.output},
-    )
+    for study in former_names(FOLDER, of_studies(outputs), of_studies(logs), record_of):
+        remove_intermediates(FOLDER, STUDY_WORK.format(study=study))
+    keep = {*in_use, *inputs, *rules.report.output}
+    removed = remove_results(FOLDER, outputs, record_of, keep)
     remove_logs(FOLDER, logs)
     if removed:
         print(f"Removed what the config no longer asks for: {joined(removed, 1)}", file=sys.stderr)

@@ -1,16 +1,18 @@
 # Users' own 16S reads: one index, batches of samples as jobs, then count tables and the section.
 
 from roughmaw.io.reads.trace_names import is_trace
+from roughmaw.runs.leftovers import LISTING
 from roughmaw.runs.samples import batches, feature_files, read_files, total_bytes
 
 READS = config["reads"]
 READ_SAMPLES = READS["samples"]
 SAMPLE_TAXONOMY = "results/reads/taxonomy/{sample}.tsv"
 SAMPLE_TALLY = "results/reads/tallies/{sample}.json"
+READS_TABLES = f"results/reads/counts/{LISTING}"
 READS_SECTIONS = ["results/reads/section.json"] if READ_SAMPLES else []
 READS_OUTPUTS = [
     *expand(SAMPLE_TAXONOMY, sample=READ_SAMPLES),
-    *(["results/reads/counts"] if READ_SAMPLES else []),
+    *([READS_TABLES] if READ_SAMPLES else []),
 ]
 IS_BUILT_IN_REFERENCE = READS["reference"] in ("rdp19", "gold")
 REFERENCE_FILES = users_files(
@@ -131,7 +133,7 @@ rule reads_counts:
     input:
         expand(SAMPLE_TALLY, sample=READ_SAMPLES),
     output:
-        report(directory("results/reads/counts"), patterns=["{rank}.tsv"], category="Reads"),
+        tables=READS_TABLES,
     log:
         "results/logs/reads_counts.log",
     localrule: True

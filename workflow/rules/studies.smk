@@ -69,7 +69,7 @@ rule study_names:
         features=rules.study_features.output.features,
     output:
         in_study(study_files.TAXONOMY),
-        directory(f"{STUDY}/{study_files.RANK_TABLES}"),
+        tables=f"{STUDY}/{study_files.RANK_TABLES}/{LISTING}",
         names=f"{STUDY_WORK}/names.bin",
     log:
         "results/logs/study_names/{study}.log",

@@ -37,6 +37,14 @@ def write_rank_tables(
                 out.write("\t".join([tsv_field(label), *map(str, counts)]) + "\n")
 
 
+def list_rank_tables(listing: Path, ranks: Sequence[str], drafts: Drafts) -> None:
+    """Name the tables that are to be written beside `listing`, and let an earlier run's go."""
+    for earlier in check_rank_tables(listing.parent, ranks, inputs=()):
+        drafts.of(earlier)
+    names = [f"{path.name}\n" for path in rank_table_paths(listing.parent, ranks)]
+    drafts.of(listing).write_text("".join(names), encoding="utf-8")
+
+
 def rank_table_paths(folder: Path, ranks: Sequence[str]) -> list[Path]:
     return [folder / f"{rank.replace(' ', '_')}.tsv" for rank in ranks]
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from roughmaw.fingerprint import fingerprint
 
 _DIGITS = 24
+ANY_DIGEST = "[0-9a-f]" * _DIGITS  # for `glob`
 
 
 def place_for(folder: Path, ending: str, sources: Iterable[str], code: str) -> Path:
@@ -25,5 +26,5 @@ def kept(path: Path, save: Callable[[Path], None]) -> Path:
 
 def forget_others(files: Sequence[Path]) -> None:
     """Remove the other files of their kind, such as those of samples that have changed."""
-    for file in set(files[0].parent.glob("[0-9a-f]" * _DIGITS + files[0].suffix)) - set(files):
+    for file in set(files[0].parent.glob(ANY_DIGEST + files[0].suffix)) - set(files):
         file.unlink()
