@@ -247,7 +247,9 @@ def test_labels_join_across_respellings_and_ids_stay_as_the_table_has_them(frame
     genes, labels = frame.drop(columns="tissue"), save(sheet[::-1], "labels")
     read = read_labelled_table(save(genes.set_axis(barcodes).T), labels)
     assert (read.samples, read.labels.tolist()) == (barcodes, frame["tissue"].tolist())
-    with pytest.raises(InputError, match=r"'TCGA-AB-1000' fits 'TCGA.AB.1000.01A' and '.*11A'"):
+    with pytest.raises(
+        InputError, match=r"'TCGA-AB-1000' could be any of 'TCGA.AB.1000.01A' and '.*11A'"
+    ):
         read_labelled_table(save(genes.set_axis([*barcodes[:11], "TCGA.AB.1000.11A"]).T), labels)
     with pytest.raises(InputError, match=r"'TCGA-AB-1011'.*'s0'"):
         read_labelled_table(save(genes.T), labels)

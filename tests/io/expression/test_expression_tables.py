@@ -240,7 +240,7 @@ def test_a_broken_table_is_refused_with_its_cause(cause, frame, save):
     ("labels", "cause"),
     [
         ("id,class\nx1,a\nx2,b\n", "none of its ids"),
-        ("id,class\ns1,a\ns2,b\ns1,b\n", "'s1' has two different labels"),
+        ("id,class\ns1,a\ns2,b\ns1,b\n", "rows of 's1' differ in 'class'"),
         ("a\nb\na\nb\na\n", "5 labels for the 4 or 12 samples"),
         ("3 2 1\n# a b\n0 1\n", "declares 3 and 2"),
         ("3 2 1\n# a b\n0 1 2\n", "more kinds of label"),

@@ -3,10 +3,10 @@ import pytest
 
 from roughmaw import PanelClassifier
 from roughmaw.errors import InputError
-from roughmaw.panels.evaluation.confounders import confounders
 from roughmaw.panels.evaluation.replicates import joined, replicate_sets
 from roughmaw.panels.evaluation.study import study_panel
 from roughmaw.panels.report.section import headline, panel_section
+from roughmaw.validation.confounders import confounders
 from roughmaw.validation.groups import shuffled
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from roughmaw.io.reads.sample_sheet import read_sample_sheet, sheet_among
+from roughmaw.io.sheets.read_files import listed_files, sheet_among
 from roughmaw.runs.samples import read_files, total_bytes
 
 _JOB_BYTES = 1_000_000_000  # about a minute of one core
@@ -20,7 +20,7 @@ def source_files(entry: Mapping[str, Any]) -> list[str]:
     if "counts" in entry:
         return [entry["counts"], *reads]
     if sheet := sheet_among(reads):
-        lanes = [lane for lanes in read_sample_sheet(sheet).values() for lane in lanes]
+        lanes = [lane for lanes in listed_files(sheet).values() for lane in lanes]
         return [*reads, *read_files([str(path) for lane in lanes for path in lane])]
     return read_files(reads)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from roughmaw.io.files import PathLike, write_text
-from roughmaw.io.reads.sample_sheet import sheet_among
+from roughmaw.io.sheets.read_files import sheet_among
 from roughmaw.reads.rank_tables import rank_table_paths
 from roughmaw.studies import tree
 from roughmaw.studies.community import FeatureTable, Names

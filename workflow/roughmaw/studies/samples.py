@@ -8,8 +8,8 @@ from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike
 from roughmaw.io.ids import natural_order
 from roughmaw.io.reads.mates import Lane
-from roughmaw.io.reads.sample_sheet import read_sample_sheet, sheet_among
 from roughmaw.io.reads.samples import Sample, find_samples, one_sample
+from roughmaw.io.sheets.read_files import listed_files, sheet_among
 from roughmaw.io.stamp import stamp
 from roughmaw.progress import progress
 from roughmaw.studies.amplicons import prepare_amplicons
@@ -24,7 +24,7 @@ def study_samples(reads: Sequence[PathLike]) -> list[Sample]:
     if sheet := sheet_among(reads):
         samples = [
             Sample(name, tuple(lane for files in lanes for lane in _lanes(name, files)))
-            for name, lanes in read_sample_sheet(sheet).items()
+            for name, lanes in listed_files(sheet).items()
         ]
     else:
         samples = find_samples(reads)

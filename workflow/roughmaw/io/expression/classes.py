@@ -1,60 +1,23 @@
 """From the cells that label samples to the classes that can be learned."""
 
 import csv
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from roughmaw.errors import InputError, logger
-from roughmaw.io.expression.decimal_marks import MISSING
-from roughmaw.io.grid import fold
+from roughmaw.io.sheets.cells import name_key
 from roughmaw.wording import listing
 
 MOST_SAMPLES = 10_000
 MOST_CLASSES = 100
-# The marks of TCGA and the GDC, of the sequence archives, and of spreadsheets.
-_NO_LABEL = re.compile(
-    r"\[(not \w+|unknown|discrepancy|pending|completed)\]|'--|-{3,}|n\.a\.?|unknown"
-    r"|not[ _](available|applicable|reported|collected|provided|evaluated)|missing(:.*)?"
-    r"|restricted access|#[a-z/0]+[!?]"
-)
-
-
-def is_missing(cell: str) -> bool:
-    return (key := fold(cell)) in MISSING or bool(_NO_LABEL.fullmatch(key))
 
 
 def class_names(classes: Sequence[str] | str | None) -> list[str]:
     """In one string, names are separated by commas."""
     asked = [classes] if isinstance(classes, str) else list(map(str, classes or []))
     return next(csv.reader(asked, skipinitialspace=True)) if len(asked) == 1 else asked
-
-
-def unify(cells: list[str], kind: str, meant: Collection[str] = ()) -> list[str]:
-    """One spelling for names that differ only in case or spaces, and "" for a missing one.
-
-    Names in `meant` are real, even if they look like a mark for a missing one.
-    """
-    spellings: dict[str, list[str]] = {}
-    counts = Counter(cells)
-    for cell in sorted(counts, key=lambda cell: (-counts[cell], cell)):
-        spellings.setdefault(_key(cell), []).append(cell)
-    real = {*map(_key, meant), *(["-"] if "+" in counts else [])}
-    names = {
-        key: forms for key, forms in spellings.items() if key in real or not is_missing(forms[0])
-    }
-    for forms in names.values():
-        if len(forms) > 1:
-            logger.info(
-                "%s differ only in case or spaces, or a final stop, so they are one %s",
-                listing(forms),
-                kind,
-            )
-    if marks := [forms[0] for key, forms in spellings.items() if key and key not in names]:
-        logger.info("Taken to mean that the %s is missing: %s", kind, listing(marks))
-    return [names.get(_key(cell), [""])[0] for cell in cells]
 
 
 def usable_samples(
@@ -69,10 +32,10 @@ def usable_samples(
     if unlabelled := sizes.pop("", 0):
         logger.info("Samples left out for having no label: %d (%s)", unlabelled, members({""}))
     if classes:
-        by_key = {_key(name): name for name in sizes}
-        if unknown := [name for name in classes if _key(name) not in by_key]:
+        by_key = {name_key(name): name for name in sizes}
+        if unknown := [name for name in classes if name_key(name) not in by_key]:
             raise InputError(f"{source}: no class {listing(unknown)}; there are {listing(sizes)}")
-        chosen = Counter({(name := by_key[_key(key)]): sizes[name] for key in classes})
+        chosen = Counter({(name := by_key[name_key(key)]): sizes[name] for key in classes})
         if others := sizes - chosen:
             logger.info(
                 "Samples left out for being in other classes: %d (%s)",
@@ -102,7 +65,3 @@ def usable_samples(
             f"{MOST_SAMPLES:,} samples in {MOST_CLASSES} classes"
         )
     return kept
-
-
-def _key(name: str) -> str:
-    return fold(name).rstrip(".") or fold(name)

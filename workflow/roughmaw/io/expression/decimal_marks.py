@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, cast
 from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike
 from roughmaw.io.grid import Row
+from roughmaw.io.sheets.cells import MISSING
 
 if TYPE_CHECKING:
     from roughmaw.io.packed_cells import PackedCells
 
-MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "?", ".", "-", "--", "<na>", "[not available]"}
 _TELLING_COLUMNS = 1000  # enough to show the mark, and quick in the widest table
 _SWAP_MARKS = str.maketrans(",.", ".,")
 _COMMA_NUMBER = re.compile(r"[-−+]?\d*,\d+([eE][-+]?\d+)?")

@@ -13,9 +13,9 @@ from roughmaw.io.expression.vocabulary import (
     TOTAL,
     UNASSIGNED_READS,
     is_clinical,
-    is_identifier,
     may_be_clinical,
 )
+from roughmaw.io.identifiers import is_identifier
 from roughmaw.wording import listing
 
 _MOST_CLINICAL_FEATURES = 500  # a wider table is of genes, whatever they are called

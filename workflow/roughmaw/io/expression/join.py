@@ -6,13 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from roughmaw.errors import InputError, logger
-from roughmaw.io.expression.label_file import LabelFile, label_column, read_label_file
 from roughmaw.io.expression.layout import Layout
-from roughmaw.io.expression.pairing import best_pairing, check_pairing, either_way
-from roughmaw.io.expression.row_names import are_mostly_distinct
 from roughmaw.io.expression.samples import find_samples
+from roughmaw.io.expression.sheet_fit import best_fit, check_unmatched, either_way
 from roughmaw.io.grid import fold
+from roughmaw.io.identifiers import is_identifier
+from roughmaw.io.sheets.cells import are_mostly_distinct
+from roughmaw.io.sheets.roles import holds_classes
+from roughmaw.io.sheets.rows import SheetRows, read_sheet_rows
+from roughmaw.io.sheets.sheet import SampleSheet, find_name
 from roughmaw.wording import listing
+
+_LABEL_HEADINGS = {"label", "labels", "class", "classes", "condition", "phenotype", "diagnosis"}
 
 
 class Joined(NamedTuple):
@@ -20,6 +25,7 @@ class Joined(NamedTuple):
     labels: list[str]  # for each record; "" if it has none
     about: dict[str, list[str]]  # what else the format or the label file says of each record
     label_fields: list[int]  # those that hold the labels, and so are no features
+    chosen_column: str | None = None  # of a sheet that has several, if the user named none
 
 
 def join_key(layouts: list[Layout], key: str) -> Joined:
@@ -42,24 +48,27 @@ def join_key(layouts: list[Layout], key: str) -> Joined:
 
 
 def join_file(layouts: list[Layout], path: Path, name: str | None, groups: str | None) -> Joined:
-    """Labels from a file: by sample id, and by position only if it has no ids."""
-    file = read_label_file(path, name)
-    if len(file.header) == 1:
-        return _by_position(layouts, file)
-    pairing = best_pairing(layouts, file)
-    layout, rows = pairing.layout, pairing.rows
-    others = [c for c in range(len(file.header)) if c != pairing.column]
-    candidates = [c for c in others if not groups or fold(file.header[c]) != fold(groups)]
-    has_header = len(rows) == len(file.rows)
-    column = label_column(file, name if has_header or len(others) > 1 else None, candidates)
-    check_pairing(pairing, file, column)
+    """Labels from a sheet: by sample id, and by position only if it has no ids.
 
-    def cells(column: int) -> list[str]:
-        return [rows[place][column] if place >= 0 else "" for place in pairing.matches.places]
-
-    about = {file.header[c]: cells(c) for c in range(len(file.header)) if c != column}
-    about = (layout.declared or {}) | (about if has_header else {})
-    return Joined(layout, cells(column), about, _copies_of(layout, file.header[column]))
+    `name` is what followed the colon in `FILE:COLUMN`.
+    """
+    records = {record for layout in layouts for record in layout.records if record}
+    rows = read_sheet_rows(path, records.__contains__, cls_reading=name)
+    if rows.width == 1:
+        return _by_position(layouts, rows)
+    fit = best_fit(layouts, rows)
+    sheet = SampleSheet.of(rows, fit.match, lone_name=name)
+    column = sheet.column_named(name or _label_column(sheet, groups))
+    check_unmatched(fit, sheet)
+    about = {sheet.id_heading: sheet.ids, **sheet.columns} if sheet.has_header else {}
+    about.pop(column, None)
+    return Joined(
+        fit.layout,
+        sheet.columns[column],
+        (fit.layout.declared or {}) | about,
+        _copies_of(fit.layout, column) if sheet.has_header else [],
+        column if name is None and len(sheet.columns) > 1 else None,
+    )
 
 
 def find_key(about: dict[str, list[str]], key: str) -> str | None:
@@ -79,6 +88,25 @@ def known_keys(layouts: list[Layout]) -> str:
     kinds = {key: len(set(cells[1:])) for key, cells in about.items() if key}
     keys = sorted(kinds, key=lambda key: (kinds[key] == 1, kinds[key]))
     return f"; it has {listing(keys, 12)}" if keys else ""
+
+
+def _label_column(sheet: SampleSheet, groups: str | None) -> str:
+    """The only column that can be meant. A panel for the wrong one would look as good."""
+    subjects = find_name(groups or "", sheet.columns)
+    columns = {name: cells for name, cells in sheet.columns.items() if name != subjects}
+    found = [name for name in columns if fold(name) in _LABEL_HEADINGS] or [
+        name
+        for name, cells in columns.items()
+        if len(columns) == 1 or (holds_classes(cells) and not is_identifier(name))
+    ]
+    if len(found) != 1:
+        raise InputError(
+            f"{sheet.path}: say which column holds the labels, as '{sheet.path}:COLUMN'; "
+            f"it has {listing(columns, 20)}"
+        )
+    if len(columns) > 1:
+        logger.info("%s: the labels are taken from %r", sheet.path.name, found[0])
+    return found[0]
 
 
 def _own_labels(layout: Layout, key: str) -> Joined | None:
@@ -103,22 +131,22 @@ def _copies_of(layout: Layout, label: str) -> list[int]:
     return [f for f in named if layout.text_fields[f] or not layout.fields[f].isupper()]
 
 
-def _by_position(layouts: list[Layout], file: LabelFile) -> Joined:
-    listed = file.column(0)
+def _by_position(layouts: list[Layout], sheet: SheetRows) -> Joined:
+    first, listed = sheet.first.cells[0], sheet.column(0)
     # The first line is a label like the others if it recurs, and otherwise a heading.
-    labels = file.header + listed if fold(file.header[0]) in map(fold, listed) else listed
+    labels = [first, *listed] if fold(first) in map(fold, listed) else listed
     readings = [(layout, np.flatnonzero(find_samples(layout))) for layout in layouts]
     fitting = [(layout, samples) for layout, samples in readings if len(samples) == len(labels)]
     if not fitting:
         sizes = " or ".join(f"{len(samples):,}" for _, samples in readings)
         raise InputError(
-            f"{file.path}: {len(labels):,} labels for the {sizes} samples of "
+            f"{sheet.path}: {len(labels):,} labels for the {sizes} samples of "
             f"{layouts[0].grid.path}; add a column of sample ids"
         )
     (layout, samples), *others = fitting
     if others:
-        raise either_way(layout, file)
-    logger.info("%s has no sample ids, so its labels are taken in order", file.path.name)
+        raise either_way(layout, sheet)
+    logger.info("%s has no sample ids, so its labels are taken in order", sheet.path.name)
     label_of = dict(zip(samples.tolist(), labels, strict=True))
     cells = [label_of.get(record, "") for record in range(len(layout.records))]
     return Joined(layout, cells, layout.declared or {}, [])

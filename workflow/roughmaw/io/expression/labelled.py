@@ -5,17 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from roughmaw.decisions import Decision, given, inferred
 from roughmaw.errors import InputError, logger
-from roughmaw.io.expression.classes import class_names, is_missing, unify, usable_samples
+from roughmaw.io.expression.classes import class_names, usable_samples
 from roughmaw.io.expression.features import choose_features
-from roughmaw.io.expression.groups import default_groups, named_groups
-from roughmaw.io.expression.join import Joined, find_key, join_file, join_key, known_keys
+from roughmaw.io.expression.groups import columns_named, default_groups, given_groups
+from roughmaw.io.expression.join import Joined, join_file, join_key, known_keys
 from roughmaw.io.expression.layout import read_layouts
 from roughmaw.io.expression.samples import find_samples, note_passed_over
 from roughmaw.io.expression.symbols import gene_symbols
 from roughmaw.io.files import PathLike
 from roughmaw.io.grid import fold
 from roughmaw.io.label_argument import split_labels
+from roughmaw.io.sheets.cells import is_missing, unify
 from roughmaw.wording import listing
 
 
@@ -28,6 +30,7 @@ class LabelledTable(NamedTuple):
     annotations: dict[str, list[str]] = {}  # noqa: RUF012  # all else known about the samples
     grouped_by: str | None = None  # the name of the column behind `groups`
     symbols: dict[str, str] = {}  # noqa: RUF012  # by gene, for those that the table gives one
+    decisions: tuple[Decision, ...] = ()
 
 
 def read_labelled_table(
@@ -43,14 +46,18 @@ def read_labelled_table(
     `labels` is a column, row or GEO characteristic of the table, a file, or `FILE:COLUMN`.
     `classes` keeps only those classes; in one string they are separated by commas. `groups`
     names a column of the table or of the label file; by default the samples of one patient are
-    a group. `keep` and `drop` name columns, or rows, to take for features or to leave out.
+    a group, and "none" makes no groups. `keep` and `drop` name columns, or rows, to take for
+    features or to leave out.
     """
     keep, drop = (
         [names] if isinstance(names, str) else list(map(str, names)) for names in (keep, drop)
     )
     file, key = split_labels(labels)
     own_key = [] if file else [str(key)]
-    layouts = read_layouts(table, [*own_key, groups or "", *drop], not_ids=[*own_key, *keep])
+    group_keys = columns_named(groups)
+    layouts = read_layouts(
+        table, [*own_key, *(group_keys or [""]), *drop], not_ids=[*own_key, *keep]
+    )
     joined = join_file(layouts, file, key, groups) if file else join_key(layouts, str(key))
     layout = joined.layout
 
@@ -61,7 +68,9 @@ def read_labelled_table(
     records, classes_of = records[kept], np.array(names)[kept]
     samples = layout.sample_names(records)
 
-    used = joined.label_fields + (layout.fields_named(groups) if groups else [])
+    used = joined.label_fields + [
+        field for name in group_keys for field in layout.fields_named(name)
+    ]
     is_feature = choose_features(layout, records, used, keep, drop)
     values = layout.values(records, np.flatnonzero(is_feature))
     _check_values(values, samples, table)
@@ -70,17 +79,32 @@ def read_labelled_table(
 
     annotations = _annotations(joined, records, is_feature)
     if not groups:
-        group_of, grouped_by = default_groups(samples, classes_of, annotations)
-    elif grouped_by := find_key(annotations, groups):
-        group_of = named_groups(groups, annotations[grouped_by], samples, table)
+        grouped = default_groups(samples, classes_of, annotations)
+    elif named := given_groups(groups, samples, annotations, table):
+        grouped = named
     else:
         raise InputError(f"{table}: nothing is named {groups!r}{known_keys([layout])}")
     annotations = {name: cells for name, cells in annotations.items() if cells != samples}
     known = gene_symbols(layout)
     symbols = {gene: known[gene] for gene in genes if gene in known}
     return LabelledTable(
-        values, classes_of, genes, samples, group_of, annotations, grouped_by, symbols
+        values,
+        classes_of,
+        genes,
+        samples,
+        grouped.names,
+        annotations,
+        grouped.source,
+        symbols,
+        (_labels_decision(labels, joined), grouped.decision),
     )
+
+
+def _labels_decision(labels: PathLike, joined: Joined) -> Decision:
+    if joined.chosen_column is None:
+        return given("labels", labels)
+    reason = "It is the sheet's only column that is named like labels, or else that holds classes."
+    return inferred("labels", f"{labels}:{joined.chosen_column}", reason)
 
 
 def _sample_records(joined: Joined) -> np.ndarray:

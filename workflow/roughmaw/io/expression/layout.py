@@ -17,9 +17,10 @@ from roughmaw.io.expression.formats import open_table
 from roughmaw.io.expression.number_grid import NumberGrid, measured_grid, read_number_grid
 from roughmaw.io.expression.row_names import gene_name_columns, sample_id_columns
 from roughmaw.io.expression.sources import Measurements, TextTable
-from roughmaw.io.expression.vocabulary import is_clinical, is_identifier
+from roughmaw.io.expression.vocabulary import is_clinical
 from roughmaw.io.files import PathLike
 from roughmaw.io.grid import fold
+from roughmaw.io.identifiers import is_identifier
 from roughmaw.wording import listing
 
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from roughmaw.errors import InputError
-from roughmaw.io.expression.classes import unify
 from roughmaw.io.expression.join import join_file, join_key
 from roughmaw.io.expression.layout import Layout, read_layouts
 from roughmaw.io.expression.samples import find_samples, note_passed_over
 from roughmaw.io.files import PathLike
 from roughmaw.io.ids import match_ids
 from roughmaw.io.label_argument import split_labels
+from roughmaw.io.sheets.cells import unify
 from roughmaw.wording import listing
 
 

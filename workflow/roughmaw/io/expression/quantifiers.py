@@ -13,9 +13,10 @@ import numpy as np
 
 from roughmaw.errors import InputError
 from roughmaw.io.expression.decimal_marks import append_numbers, number_parser
-from roughmaw.io.expression.vocabulary import GENE, SYMBOL, TOTAL, UNASSIGNED_READS, is_identifier
+from roughmaw.io.expression.vocabulary import GENE, SYMBOL, TOTAL, UNASSIGNED_READS
 from roughmaw.io.files import open_input
 from roughmaw.io.grid import LOOKAHEAD, Row, fold, read_rows, tidy
+from roughmaw.io.identifiers import is_identifier
 
 TWO_COLUMNS = "gene and count"  # what is left of any tool's file once it has been cut down
 _STRANDS = ("unstranded", "stranded_first", "stranded_second")

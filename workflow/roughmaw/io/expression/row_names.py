@@ -6,8 +6,15 @@ from collections.abc import Collection
 import numpy as np
 
 from roughmaw.io.expression.number_grid import LEADING_NUMBERS, NumberGrid
-from roughmaw.io.expression.vocabulary import PERSON, ROW_NUMBER, SAMPLE_ID, is_identifier
 from roughmaw.io.grid import fold
+from roughmaw.io.identifiers import (
+    PERSON,
+    SAMPLE_ID,
+    is_count_of_rows,
+    is_identifier,
+    is_row_number,
+)
+from roughmaw.io.sheets.cells import are_mostly_distinct
 
 _LONGEST_CHANCE_RISE = 7  # 8 measurements are in rising order once in 40,320 times
 _SERIAL_NUMBER = re.compile(r"\d{4,}")  # shorter ones may be ages or doses
@@ -59,22 +66,6 @@ def gene_name_columns(grid: NumberGrid) -> list[int]:
     if is_identifier(grid.header[0]) or is_only_choice or any(map(_CODE.fullmatch, cells)):
         return [0, *found] if any(cells) else found
     return found
-
-
-def is_row_number(name: str, cells: list[str]) -> bool:
-    """Whether a column only counts the rows, and so may differ between two files."""
-    if ROW_NUMBER.fullmatch(name):
-        return all(map(str.isdecimal, cells))
-    return is_count_of_rows(cells) and not (SAMPLE_ID.fullmatch(name) or PERSON.fullmatch(name))
-
-
-def is_count_of_rows(cells: list[str]) -> bool:
-    counts = (list(map(str, range(first, first + len(cells)))) for first in (0, 1))
-    return len(cells) > 2 and cells in counts
-
-
-def are_mostly_distinct(cells: list[str]) -> bool:
-    return len(set(cells) - {""}) > len(cells) / 2
 
 
 def are_whole(numbers: np.ndarray) -> bool:

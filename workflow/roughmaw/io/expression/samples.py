@@ -4,15 +4,9 @@ import numpy as np
 
 from roughmaw.errors import logger
 from roughmaw.io.expression.layout import Layout
-from roughmaw.io.expression.row_names import are_whole, is_count_of_rows
-from roughmaw.io.expression.vocabulary import (
-    ABOUT_GENES,
-    CHROMOSOME,
-    DESCRIPTION,
-    POSITION,
-    TOTAL,
-    is_identifier,
-)
+from roughmaw.io.expression.row_names import are_whole
+from roughmaw.io.expression.vocabulary import ABOUT_GENES, CHROMOSOME, DESCRIPTION, POSITION, TOTAL
+from roughmaw.io.identifiers import is_count_of_rows, is_identifier
 from roughmaw.wording import listing
 
 _ROUNDING = 1e-3  # of a total, which may have been summed before its parts were rounded

@@ -2,9 +2,9 @@
 
 import re
 
-from roughmaw.io.expression.classes import is_missing
 from roughmaw.io.expression.layout import Layout
 from roughmaw.io.expression.vocabulary import MAY_HOLD_SYMBOLS, SYMBOL
+from roughmaw.io.sheets.cells import is_missing
 
 _LIKE_A_SYMBOL = re.compile(r"(?=.*[A-Za-z])[\w.@/-]{1,25}( ?/// ?\S+)*")  # or a probe's several
 _LEAST_SYMBOLS = 0.8  # of a column's filled cells; a few descriptions are one word, too

@@ -2,41 +2,20 @@
 
 import re
 
+from roughmaw.io.identifiers import GAP, ID_ENDING, any_case
 
-def _any_case(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
+TOTAL = any_case(r"(grand )?totals?|sum")
+UNASSIGNED_READS = any_case(r"__\w+|n_(unmapped|multimapping|nofeature|ambiguous)")
 
-
-_GAP = r"[ _.-]?"
-_ID = rf"{_GAP}(ids?|no\.?|nr|num(ber)?|name|code|barcode|identifier|accession|#)"
-
-SAMPLE_ID = _any_case(
-    rf"#?(sample|specimen|aliquot)s?({_ID})?|(array|library|tube|run){_ID}"
-    r"|#?id|name|barcode|(geo_)?accession"
+CHROMOSOME = any_case(r"chr(om(osome)?)?(_name)?|seqnames?")
+POSITION = any_case(r"start|end|stop|strand|length|width")
+ABOUT_GENES = any_case(
+    rf"(gene|transcript|exon|eff(ective)?){GAP}(length|start|end|name|symbol|(bio)?type)"
+    rf"|(start|end){GAP}pos(ition)?|entrez({GAP}gene)?({ID_ENDING})?|(gene|probe){ID_ENDING}"
 )
-_PERSON = r"(patient|subject|donor|individual|participant|person|animal|mouse)"
-PERSON = _any_case(
-    rf"({_PERSON}|(.*[ _.])?{_PERSON}{_ID}|(case|case_submitter|pat|pt|u?subj){_ID})(:ch2)?"
-)
-ROW_NUMBER = _any_case(rf"|x|#|no\.?|nr\.?|index|row({_ID})?|row\.?names|unnamed: \d+|\.\.\.1")
-GENE_ID = _any_case(rf"id_ref|(gene|probe(.?set)?|entrez(.?gene)?|transcript|feature)({_ID})?")
-_OTHER_ID = _any_case(r"case|.*([ _.](id|barcode)|(?-i:[a-z]I[Dd]))")
-_IDENTIFIER = _any_case(
-    "|".join(kind.pattern for kind in (SAMPLE_ID, PERSON, ROW_NUMBER, GENE_ID, _OTHER_ID))
-)
-
-TOTAL = _any_case(r"(grand )?totals?|sum")
-UNASSIGNED_READS = _any_case(r"__\w+|n_(unmapped|multimapping|nofeature|ambiguous)")
-
-CHROMOSOME = _any_case(r"chr(om(osome)?)?(_name)?|seqnames?")
-POSITION = _any_case(r"start|end|stop|strand|length|width")
-ABOUT_GENES = _any_case(
-    rf"(gene|transcript|exon|eff(ective)?){_GAP}(length|start|end|name|symbol|(bio)?type)"
-    rf"|(start|end){_GAP}pos(ition)?|entrez({_GAP}gene)?({_ID})?|(gene|probe){_ID}"
-)
-SYMBOL = _any_case(rf"((gene|hgnc|hugo|mgi){_GAP})?symbols?|(external_)?(gene|feature){_GAP}names?")
-MAY_HOLD_SYMBOLS = _any_case(r"description|identifier|gene|name")
-DESCRIPTION = _any_case(r"description|symbol|(bio)?type|species|organism|taxonomy|notes?|units?")
+SYMBOL = any_case(rf"((gene|hgnc|hugo|mgi){GAP})?symbols?|(external_)?(gene|feature){GAP}names?")
+MAY_HOLD_SYMBOLS = any_case(r"description|identifier|gene|name")
+DESCRIPTION = any_case(r"description|symbol|(bio)?type|species|organism|taxonomy|notes?|units?")
 
 _LABORATORY_TEST = r"AL[TP]|AST|BUN|[SD]?BP|CRP|ESR|GGT|HG?B|HCT|[HL]DL|HR|INR|LDH|PLT|[RW]BC|TG"
 _GENE_NAMES = (
@@ -65,10 +44,6 @@ _BETWEEN_WORDS = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 _MOST_WORDS = 6  # longer names are genes' descriptions
 _SURELY_A_GENE = re.compile(r"__|[;|]|_[as]t$|^[A-Z][A-Za-z]{1,2}-\d+$")  # lineages, probes, BMI-1
 _MOUSE_SYMBOL = re.compile(r"[A-Z][a-z]{1,5}")
-
-
-def is_identifier(name: str) -> bool:
-    return bool(_IDENTIFIER.fullmatch(name))
 
 
 def is_clinical(name: str) -> bool:

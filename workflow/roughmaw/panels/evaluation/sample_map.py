@@ -7,13 +7,12 @@ import pandas as pd
 from scipy.linalg import eigh
 
 from roughmaw.io.expression import LabelledTable
+from roughmaw.io.sheets.roles import Role, with_role
 from roughmaw.panels.evaluation.design import Design
 from roughmaw.panels.evaluation.replicates import high_genes_ranks
 
 MOST_BATCHES = 8  # as many as colours tell apart
-_BATCH = re.compile(
-    r"(?<![a-z])(batch|plate|run|lane|site|cent(re|er)|cohort|study|platform)(?![a-z])", re.I
-)
+_ORIGIN = re.compile(r"(?<![a-z])(site|cent(re|er)|cohort|study)(?![a-z])", re.I)
 
 
 def sample_map(values: np.ndarray, table: LabelledTable, design: Design) -> pd.DataFrame:
@@ -25,7 +24,11 @@ def sample_map(values: np.ndarray, table: LabelledTable, design: Design) -> pd.D
     points = (axes * np.sqrt(variances.clip(min=0)) if is_wide else ranks @ axes)[:, ::-1]
     found = pd.DataFrame(points.astype(float)).reindex(columns=[0, 1], fill_value=0.0)
     found.columns = ["first", "second"]
-    for name in [*design.confounders, *filter(_BATCH.search, table.annotations), table.grouped_by]:
+    runs, origins = (
+        with_role(table.annotations, Role.RUN),
+        filter(_ORIGIN.search, table.annotations),
+    )
+    for name in [*design.confounders, *runs, *origins, table.grouped_by]:
         if name and 1 < len(set(table.annotations.get(name, []))) <= MOST_BATCHES:
             found.insert(2, name, table.annotations[name], allow_duplicates=True)
             break

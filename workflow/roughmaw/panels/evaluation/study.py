@@ -14,7 +14,6 @@ from roughmaw.io.files import PathLike, write_text
 from roughmaw.panels.depth.evening import Depths
 from roughmaw.panels.depth.scaling import trimmed_mean
 from roughmaw.panels.depth.training import TrainingDepth
-from roughmaw.panels.evaluation.confounders import confounders
 from roughmaw.panels.evaluation.design import Design, depth_sentences, find_groups
 from roughmaw.panels.evaluation.nested import FOLDS, REPEATS, HeldOut, Nested, cross_validate
 from roughmaw.panels.evaluation.rates import class_table, confusion_table, rates
@@ -23,6 +22,7 @@ from roughmaw.panels.genes.ranks import GeneOrder, quantiles
 from roughmaw.panels.genes.screen import class_shifts
 from roughmaw.panels.learner import MAX_GENES
 from roughmaw.panels.saved_model import References, SavedPanel
+from roughmaw.validation.confounders import confounders
 from roughmaw.wording import listing
 
 # A smaller panel does as well if it gives up no more points than these.

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
-from sklearn.tree import DecisionTreeClassifier
 
 _ALL_BUT = 0.9  # balanced accuracy of the column alone
 _MOSTLY = 0.8  # of a column's cells are numbers if it is a measurement; the rest are gaps
@@ -30,6 +29,8 @@ def _levels(cells: Sequence[str], codes: np.ndarray) -> np.ndarray:
     is_measurement = len(names) > len(codes) / 4 and numbers.notna().mean() > _MOSTLY
     if not is_measurement or len(codes) < _FEWEST_TO_CUT:
         return levels
+    from sklearn.tree import DecisionTreeClassifier
+
     ranks = numbers.rank().fillna(0).to_numpy()[:, None]
     tree = DecisionTreeClassifier(max_leaf_nodes=codes.max() + 1, class_weight="balanced")
     return tree.fit(ranks, codes).apply(ranks)

@@ -1,4 +1,4 @@
-"""Sample sheets, which name each sample's files: ampliseq's, QIIME 2's manifests and mothur's."""
+"""Sheets that name each sample's files of reads: ampliseq's, QIIME 2's manifests and mothur's."""
 
 import os
 import re
@@ -7,18 +7,18 @@ from pathlib import Path
 
 from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike
-from roughmaw.io.grid import Row, read_rows, tidy
+from roughmaw.io.identifiers import SAMPLE_ID
 from roughmaw.io.reads.file_names import ENDINGS
 from roughmaw.io.reads.sequences import first_character
+from roughmaw.io.sheets.cells import is_missing
+from roughmaw.io.sheets.rows import read_sheet_rows
 from roughmaw.wording import listing
 
-_SAMPLE = re.compile(r"#?(sample[-_ ]?(id|name)?|id)", re.IGNORECASE)
 _FILE_COLUMN = re.compile(
     r".*filepath|(forward|reverse)_?reads|(fastq|reads?|files?|r)_?[12]|fastq|files?|path|folder",
     re.IGNORECASE,
 )
 _SECOND_MATE = re.compile(r"reverse.*|.*2", re.IGNORECASE)
-_NO_FILE = ("", "NA")
 
 Lanes = list[tuple[Path, ...]]  # each is a file or a folder, or R1 and R2
 
@@ -31,9 +31,12 @@ def sheet_among(reads: Sequence[PathLike]) -> Path | None:
     return None if first_character(path) in b">@<" else path
 
 
-def read_sample_sheet(sheet: Path) -> dict[str, Lanes]:
+def listed_files(sheet: Path) -> dict[str, Lanes]:
     """Each sample's files. A sample with several rows has several lanes."""
-    header, rows = _header_and_rows(sheet)
+    _, first, rows, *_ = read_sheet_rows(sheet, ENDINGS.search)
+    header = first.cells
+    if any(map(ENDINGS.search, header)):
+        header, rows = [""] * len(header), [first, *rows]  # as in mothur's
     columns = range(len(header))
     file_columns = [c for c in columns if _FILE_COLUMN.fullmatch(header[c])] or [
         c for c in columns if any(ENDINGS.search(row.cells[c]) for row in rows)
@@ -46,14 +49,15 @@ def read_sample_sheet(sheet: Path) -> dict[str, Lanes]:
             f"this has {listing(filter(None, header)) or 'no such headings'} and {len(rows)} rows. "
             "A table of counts goes in --counts"
         )
-    key = next((column for column in others if _SAMPLE.fullmatch(header[column])), others[0])
+    ids = [column for column in others if SAMPLE_ID.fullmatch(header[column])] or others
+    key = next((column for column in ids if "sample" in header[column].lower()), ids[0])
     direction = next((column for column in others if header[column].lower() == "direction"), None)
 
     forward: dict[str, Lanes] = {}
     reverse: dict[str, Lanes] = {}
     line_of: dict[Path, int] = {}
     for line, cells in rows:
-        files = [_locate(sheet, line, cells[c]) for c in file_columns if cells[c] not in _NO_FILE]
+        files = [_locate(sheet, line, cells[c]) for c in file_columns if not is_missing(cells[c])]
         if not files or not cells[key]:
             raise InputError(f"{sheet}, line {line}: a row needs a sample's name and its reads")
         for file in files:
@@ -63,25 +67,6 @@ def read_sample_sheet(sheet: Path) -> dict[str, Lanes]:
         is_reverse = direction is not None and cells[direction].lower() == "reverse"
         (reverse if is_reverse else forward).setdefault(cells[key], []).append(tuple(files))
     return _with_mates(sheet, forward, reverse)
-
-
-def _header_and_rows(sheet: Path) -> tuple[list[str], list[Row]]:
-    """mothur's sheet has no header. A row that starts with # is a comment, unless it has reads."""
-    rows = [Row(line, list(map(tidy, cells))) for line, cells in read_rows(sheet)]
-    width = max((len(row.cells) for row in rows), default=0)
-    rows = [Row(line, [*cells, *[""] * (width - len(cells))]) for line, cells in rows]
-    header = [""] * width
-    for place, (_, cells) in enumerate(rows):
-        if any(map(ENDINGS.search, cells)):
-            break
-        if any(_SAMPLE.fullmatch(cell) or _FILE_COLUMN.fullmatch(cell) for cell in cells):
-            header, rows = list(cells), rows[place + 1 :]
-            break
-    else:
-        place = 0
-    if not any(header):
-        rows = rows[place:]
-    return header, [r for r in rows if r.cells[0][:1] != "#" or any(map(ENDINGS.search, r.cells))]
 
 
 def _locate(sheet: Path, line: int, cell: str) -> Path:
