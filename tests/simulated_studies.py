@@ -7,6 +7,7 @@ from roughmaw.io.references.lineages import RANKS
 from roughmaw.studies.community import FeatureTable, Names
 from roughmaw.studies.findings.analysis import analyse
 from roughmaw.studies.metadata import Metadata
+from roughmaw.studies.settings import StudySettings
 
 PER_GENUS = 3
 
@@ -61,9 +62,10 @@ def metadata_of(labels, subjects=None, is_numeric=False):
     return Metadata(columns, compare, labels, is_numeric, groups, subjects, [])
 
 
-def study_of(counts, labels=None, subjects=None, is_numeric=False, names=None, **options):
+def study_of(counts, labels=None, subjects=None, is_numeric=False, names=None, given=(), **options):
     """The findings, the table and the names."""
     table, names = table_of(counts, **options), names or names_of(len(counts))
     labels = [""] * len(table.samples) if labels is None else labels
     metadata = metadata_of(labels, subjects, is_numeric)
-    return analyse(table, names, random_tree(table.ids), metadata, threads=1), table, names
+    settings = StudySettings.of(**dict(given))
+    return analyse(table, names, random_tree(table.ids), metadata, settings, 1), table, names

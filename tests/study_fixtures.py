@@ -3,6 +3,9 @@
 import numpy as np
 
 from roughmaw.benchmarks.simulated_runs import V4, Design, draw_members, write_sample
+from roughmaw.studies.primers.choice import choose_primers
+from roughmaw.studies.run import Run
+from roughmaw.studies.samples import study_samples
 
 MEMBERS = 6
 
@@ -20,3 +23,9 @@ def write_study(folder, samples=8, pairs=120):
         rows.append(f"gut{number},{['chow', 'fat'][number % 2]},m{number}")
     (folder / "metadata.csv").write_text("\n".join(rows) + "\n")
     return members
+
+
+def run_of(reads, work, threads=1, order=1):
+    """The samples in these files, or with `order` −1 in reverse, under their inferred primers."""
+    samples = study_samples(reads)[::order]
+    return Run(samples, choose_primers(samples, None, threads)[0], work, threads=threads)

@@ -1,6 +1,10 @@
+from pathlib import Path
+
 import pytest
 
 from roughmaw.fingerprint import fingerprint, matching
+from roughmaw.reads.confidence.calibration import GOLD_CALIBRATION
+from roughmaw.studies import amplicons
 
 
 @pytest.fixture
@@ -29,6 +33,20 @@ def test_a_fingerprint_follows_a_name_that_a_package_passes_on(write):
     package = write("tables/__init__.py", "from roughmaw.tables.reader import read\n")
     reader = write("tables/reader.py", "read = print\n")
     assert fingerprint([script]) == fingerprint([script, package, reader])
+
+
+def test_a_fingerprint_follows_the_data_that_a_module_names(write):
+    script = write("script.py", "from roughmaw.words import TABLE\n")
+    write("words.py", 'TABLE = PACKAGE / "data" / "words.bin"\nPAGES = PACKAGE / "pages"\n')
+    read = [write("data/words.bin", "1"), write("pages/page.html", "2")]
+    assert fingerprint([script]) == fingerprint([script, *read])
+    assert fingerprint([script]) != fingerprint([script, write("data/other.bin", "3")])
+
+
+def test_prepared_reads_depend_on_the_words_of_the_gene():
+    assert fingerprint([Path(amplicons.__file__)]) == fingerprint(
+        [Path(amplicons.__file__), GOLD_CALIBRATION]
+    )
 
 
 def test_a_pattern_that_matches_no_file_is_an_error(write, tmp_path):

@@ -8,7 +8,7 @@ import pytest
 
 from roughmaw import InputError, open_index, run_study
 from roughmaw.io.references.writer import write_reference
-from roughmaw.studies import samples as sample_store
+from roughmaw.studies import run as runs
 from roughmaw.studies.files import RESULTS
 from roughmaw.words.strands import reverse_complement
 from study_fixtures import write_study
@@ -66,9 +66,9 @@ def test_the_report_tells_of_the_difference_and_of_the_missing_species(done):
 
 
 def test_an_added_sample_is_the_only_one_read(again, monkeypatch):
-    names, prepare = [], sample_store.prepare_amplicons
+    names, prepare = [], runs.prepare_amplicons
     monkeypatch.setattr(
-        sample_store, "prepare_amplicons", lambda s: names.append(s.name) or prepare(s)
+        runs, "prepare_amplicons", lambda s, p: names.append(s.name) or prepare(s, p)
     )
     for mate in "12":
         shutil.copy(f"run1/gut1_S1_L001_R{mate}.fastq.gz", f"run1/late_R{mate}.fastq.gz")

@@ -7,6 +7,7 @@ import pytest
 from roughmaw import run_study
 from roughmaw.runs import studies
 from roughmaw.studies.files import RESULTS
+from roughmaw.studies.settings import StudySettings
 from small_project import STUDY, command, planned_rules, run
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("workflow")]
@@ -32,5 +33,5 @@ def test_new_metadata_reruns_only_the_findings(finished, tmp_path):
 def test_only_a_large_study_is_read_by_several_jobs(tmp_path, gigabytes, jobs):
     with (tmp_path / "gut.fastq").open("wb") as file:
         file.truncate(int(gigabytes * 1e9))
-    entry = {"reads": str(tmp_path)}
+    entry = StudySettings.of(reads=tmp_path)
     assert studies.reading_jobs(entry, studies.source_files(entry)) == jobs

@@ -16,6 +16,10 @@ class InputError(ValueError):
     """A file or setting cannot be used. The message names it and the cause, in one line."""
 
 
+class DamagedFileError(ValueError):
+    """The bytes are not those that were saved."""
+
+
 @contextmanager
 def reporting_to(*handlers: logging.Handler) -> Iterator[None]:
     """Send the library's notes to `handlers`, and exit on a mendable failure with one line."""

@@ -194,6 +194,6 @@ rule bacteria_section:
     params:
         tables=list(BACTERIA_PARTS),
         settings={key: BACTERIA[key] for key in ("sigma", "k", "q", "folds")},
-        code=code("bacteria_section.py", also=["resources/registry.toml", "resources/published/*"]),
+        code=code("bacteria_section.py"),
     script:
         "../scripts/bacteria_section.py"

@@ -24,7 +24,7 @@ rule benchmark_reads:
     params:
         seed=config["seed"],
         programs=READS_PEERS,
-        code=code("benchmark_reads.py", package=["reads/confidence/*.bin"]),
+        code=code("benchmark_reads.py"),
     script:
         "../scripts/benchmark_reads.py"
 
@@ -43,6 +43,6 @@ rule benchmark_reads_outside:
     params:
         seed=config["seed"],
         programs=READS_PEERS,
-        code=code("benchmark_reads_outside.py", package=["reads/confidence/*.bin"]),
+        code=code("benchmark_reads_outside.py"),
     script:
         "../scripts/benchmark_reads_outside.py"

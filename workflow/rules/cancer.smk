@@ -138,6 +138,6 @@ rule cancer_section:
         ENVIRONMENT
     params:
         settings={key: CANCER[key] for key in ("folds", "repeats", "max_scored_rows")},
-        code=code("cancer_section.py", also=["resources/published/*"]),
+        code=code("cancer_section.py"),
     script:
         "../scripts/cancer_section.py"

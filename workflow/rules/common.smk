@@ -44,12 +44,12 @@ def load_config(overrides):
         return merge_settings(WORKFLOW / "schemas" / "config.schema.yaml", *layers)
 
 
-def code(*scripts, also=(), package=()):
-    """A rule's `code` parameter. It changes, and so the rule reruns, when the scripts or a library
-    module that they import is edited. `also` and `package` add patterns of other files that the
-    rule depends on, under the project and under the library."""
+def code(*scripts, package=()):
+    """A rule's `code` parameter. It changes, and so the rule reruns, when the scripts, a library
+    module that they import or data that those read is edited. `package` adds patterns of modules
+    that the rule runs in another process."""
     files = [WORKFLOW / "scripts" / name for name in scripts]
-    return fingerprint([*files, *matching(PROJECT, also), *matching(PACKAGE, package)])
+    return fingerprint([*files, *matching(PACKAGE, package)])
 
 
 def users_files(*paths):

@@ -20,7 +20,7 @@ rule fetch_sequences:
         ENVIRONMENT
     params:
         checksums=checksums,
-        code=code("fetch_sequences.py", also=["resources/rdp3000_stand_ins.tsv"]),
+        code=code("fetch_sequences.py"),
     script:
         "../scripts/fetch_sequences.py"
 

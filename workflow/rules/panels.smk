@@ -59,7 +59,7 @@ rule panel_report:
         mem_mb=grows(1000, 10),
         runtime=grows(5, 0),
     params:
-        code=code("panel_report.py", package=["report/templates/*"]),
+        code=code("panel_report.py"),
     script:
         "../scripts/panel_report.py"
 
@@ -127,6 +127,6 @@ rule panel_validation_report:
         mem_mb=grows(1000, 10),
         runtime=grows(5, 0),
     params:
-        code=code("panel_validation_report.py", package=["report/templates/*"]),
+        code=code("panel_validation_report.py"),
     script:
         "../scripts/panel_validation_report.py"

@@ -51,9 +51,7 @@ rule reads_index:
     params:
         built_in=READS["reference"] if IS_BUILT_IN_REFERENCE else None,
         content=content_of(fixed(REFERENCE_FILES)),
-        code=code(
-            "reads_index.py", also=["resources/registry.toml"], package=["reads/confidence/*.bin"]
-        ),
+        code=code("reads_index.py"),
     script:
         "../scripts/reads_index.py"
 
@@ -75,11 +73,7 @@ rule reads_species:
     params:
         source=fixed(READS["species"]),
         content=content_of(fixed(SPECIES_FILES)),
-        code=code(
-            "reads_species.py",
-            also=["resources/registry.toml"],
-            package=["reads/confidence/*.bin"],
-        ),
+        code=code("reads_species.py"),
     script:
         "../scripts/reads_species.py"
 

@@ -34,7 +34,7 @@ rule claims:
     params:
         papers=config["papers"],
         sigma=BACTERIA["sigma"],
-        code=code("claims.py", also=["resources/published/*"]),
+        code=code("claims.py"),
     script:
         "../scripts/claims.py"
 
@@ -56,6 +56,6 @@ rule report:
         ENVIRONMENT
     params:
         missing=MISSING,
-        code=code("report.py", also=["resources/registry.toml"], package=["report/templates/*"]),
+        code=code("report.py"),
     script:
         "../scripts/report.py"

@@ -30,7 +30,7 @@ rule study_reads:
         mem_mb=grows(4000, 0),
         runtime=grows(30, 0.002),
     params:
-        entry=study_settings("reads"),
+        entry=study_settings("reads", "primers"),
         parts=by_name(READING_JOBS),
         content=content_of(by_name(STUDY_SOURCES)),
         code=code("study_reads.py"),
@@ -46,7 +46,7 @@ rule study_features:
         ),
     output:
         in_study(study_files.FEATURE_SEQUENCES, study_files.FEATURE_COUNTS),
-        features=f"{STUDY_WORK}/features.bin",
+        features=handed_on("FeatureTable"),
     log:
         "results/logs/study_features/{study}.log",
     conda:
@@ -56,9 +56,9 @@ rule study_features:
         mem_mb=grows(4000, 0.5),
         runtime=grows(20, 0.02),
     params:
-        entry=study_settings("reads", "counts"),
+        entry=study_settings("reads", "counts", "primers", "length", "denoiser"),
         content=content_of(by_name(STUDY_SOURCES)),
-        code=code("study_features.py", package=["reads/confidence/*.bin"]),
+        code=code("study_features.py"),
     script:
         "../scripts/study_features.py"
 
@@ -70,7 +70,7 @@ rule study_names:
     output:
         in_study(study_files.TAXONOMY),
         tables=f"{STUDY}/{study_files.RANK_TABLES}/{LISTING}",
-        names=f"{STUDY_WORK}/names.bin",
+        names=handed_on("Names"),
     log:
         "results/logs/study_names/{study}.log",
     conda:
@@ -83,9 +83,7 @@ rule study_names:
         entry=study_settings("reference", "taxonomy", "species", "exclude"),
         lacking=lacking_downloads,
         content=content_of(by_name(STUDY_REFERENCES)),
-        code=code(
-            "study_names.py", also=["resources/registry.toml"], package=["reads/confidence/*.bin"]
-        ),
+        code=code("study_names.py"),
     script:
         "../scripts/study_names.py"
 
@@ -95,6 +93,7 @@ rule study_tree:
         features=rules.study_features.output.features,
     output:
         in_study(study_files.TREE),
+        tree=handed_on("Tree"),
     log:
         "results/logs/study_tree/{study}.log",
     conda:
@@ -104,6 +103,7 @@ rule study_tree:
         mem_mb=grows(3000, 0),
         runtime=grows(20, 0),
     params:
+        entry=study_settings(),
         code=code("study_tree.py"),
     script:
         "../scripts/study_tree.py"
@@ -113,11 +113,11 @@ rule study_findings:
     input:
         features=rules.study_features.output.features,
         names=rules.study_names.output.names,
-        tree=rules.study_tree.output[0],
+        tree=rules.study_tree.output.tree,
         metadata=by_name(STUDY_METADATA),
     output:
         in_study(*study_files.FINDINGS_FILES),
-        findings=f"{STUDY_WORK}/findings.bin",
+        findings=handed_on("Findings"),
     log:
         "results/logs/study_findings/{study}.log",
     conda:
@@ -127,7 +127,9 @@ rule study_findings:
         mem_mb=grows(3000, 50),
         runtime=grows(20, 1),
     params:
-        entry=study_settings("compare", "groups", "exclude"),
+        entry=study_settings(
+            "metadata", "compare", "groups", "exclude", "blanks", "depth", "baseline"
+        ),
         content=content_of(by_name(STUDY_METADATA)),
         code=code("study_findings.py"),
     script:
@@ -148,8 +150,7 @@ rule study_report:
     conda:
         ENVIRONMENT
     params:
-        code=code(
-            "study_report.py", also=["resources/registry.toml"], package=["report/templates/*"]
-        ),
+        entry=study_settings(),
+        code=code("study_report.py"),
     script:
         "../scripts/study_report.py"

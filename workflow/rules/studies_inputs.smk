@@ -2,7 +2,7 @@
 
 from roughmaw.studies import files as study_files
 
-STUDY_DEFAULTS = {"reads": [], "reference": "rdp19", "exclude": []}
+STUDY_DEFAULTS = {"reference": "rdp19"}
 STUDIES = {name: STUDY_DEFAULTS | entry for name, entry in config["studies"].items()}
 STUDY = "results/studies/{study}"
 STUDY_WORK = f"{STUDY}/{study_files.INTERMEDIATE}"
@@ -11,13 +11,15 @@ STUDY_SECTIONS = expand(f"{STUDY_WORK}/section.json", study=STUDIES)
 STUDY_SOURCES, STUDY_METADATA, STUDY_REFERENCES, READING_JOBS = {}, {}, {}, {}
 
 for name, entry in STUDIES.items():
-    from roughmaw.runs.studies import metadata_file, reading_jobs, reads_of, source_files
+    from roughmaw.runs.studies import reading_jobs, source_files
+    from roughmaw.studies.settings import StudySettings
 
     with refusing():
-        entry["reads"] = reads_of(entry)
-        STUDY_SOURCES[name] = users_files(*source_files(entry))
-        STUDY_METADATA[name] = users_files(metadata_file(entry))
-        READING_JOBS[name] = reading_jobs(entry, STUDY_SOURCES[name])
+        settings = StudySettings.of(**entry)
+        STUDY_SOURCES[name] = users_files(*source_files(settings))
+        STUDY_METADATA[name] = users_files(settings.sheet())
+        READING_JOBS[name] = reading_jobs(settings, STUDY_SOURCES[name])
+    entry["metadata"] = next(iter(STUDY_METADATA[name]), None)
     references = map(entry.get, ("reference", "taxonomy", "species"))
     STUDY_REFERENCES[name] = users_files(
         *(source for source in references if source not in ("rdp19", "gold", "refseq", "none"))
@@ -26,7 +28,16 @@ for name, entry in STUDIES.items():
 
 def study_settings(*keys):
     """A parameter with these keys of the study's entry, so that the others rerun nothing."""
-    return lambda wildcards: {key: STUDIES[wildcards.study].get(key) for key in keys}
+
+    def settings(wildcards):
+        entry = STUDIES[wildcards.study]
+        return {"folder": STUDY.format(**wildcards)} | {key: entry.get(key) for key in keys}
+
+    return settings
+
+
+def handed_on(kind):
+    return f"{STUDY}/{study_files.handed_on(kind)}"
 
 
 def lacking_downloads(wildcards):

@@ -20,3 +20,9 @@ additionalProperties:
     taxonomy: {type: [string, "null"]}
     species: {type: [string, "null"]}
     exclude: {type: array, items: {type: string, minLength: 1}}
+    primers: {type: [string, array, "null"], items: {type: string}}
+    length: {type: [integer, string, array, "null"], items: {type: integer}}
+    denoiser: {type: [string, "null"]}
+    blanks: {type: [string, array, "null"], items: {type: string}}
+    depth: {type: [integer, string, "null"]}
+    baseline: {type: [string, "null"]}

@@ -1,15 +1,10 @@
-from roughmaw.errors import logged_to
 from roughmaw.report.section import Section
-from roughmaw.studies.community import FeatureTable, Names
-from roughmaw.studies.findings.analysis import Findings
-from roughmaw.studies.report.page import write_study_report
-from roughmaw.studies.report.summary import headline
+from roughmaw.runs.study_job import study_job
+from roughmaw.studies.steps.report import summary, write_report
 
-with logged_to(snakemake.log[0]):
-    findings, page = Findings.load(snakemake.input.findings), snakemake.output[0]
-    table, names = FeatureTable.load(snakemake.input.features), Names.load(snakemake.input.names)
-    write_study_report(findings, table, names, page)
+with study_job(snakemake) as work:
+    write_report(work)
     section = Section(f"Study {snakemake.wildcards.study}")
-    section.bullets(headline(findings, table, names))
-    section.text(f"Its whole report is {page}.")
+    section.bullets(summary(work))
+    section.text(f"Its whole report is {snakemake.output[0]}.")
     section.save(snakemake.output.section)

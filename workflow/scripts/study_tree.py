@@ -1,8 +1,5 @@
-from roughmaw.errors import logged_to
-from roughmaw.io.files import write_text
-from roughmaw.studies.community import FeatureTable
-from roughmaw.studies.tree import build_tree
+from roughmaw.runs.study_job import study_job
+from roughmaw.studies.steps.tree import grow_tree
 
-with logged_to(snakemake.log[0]):
-    table = FeatureTable.load(snakemake.input.features)
-    write_text(build_tree(table, snakemake.threads), snakemake.output[0])
+with study_job(snakemake) as work:
+    grow_tree(work)

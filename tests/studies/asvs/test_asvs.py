@@ -7,13 +7,13 @@ from edit_tables import levenshtein
 from roughmaw.benchmarks.simulated_runs import V3_V4, V4, Design, draw_members, write_sample
 from roughmaw.studies.amplicons import Amplicons
 from roughmaw.studies.asvs.denoising import index_of, nearest_asvs
-from roughmaw.studies.asvs.methods import asv_methods
-from roughmaw.studies.asvs.table import find_asvs
-from roughmaw.studies.asvs.unknown_primers import find_unknown_primers, without_unknown_primers
-from roughmaw.studies.primers import FORWARD_SITES, REVERSE_SITES, find_primer, primer_ends
-from roughmaw.studies.samples import store_amplicons, study_samples
-from roughmaw.studies.segments import spell
+from roughmaw.studies.asvs.table import AsvFinder
+from roughmaw.studies.markers import shortest, usual_sites
+from roughmaw.studies.primers.matching import primer_ends
+from roughmaw.studies.primers.unknown import unknown_primer
+from roughmaw.studies.primers.usual import primed_site
 from roughmaw.words.alphabet import encode
+from study_fixtures import run_of
 
 SPACER = b"N" * 10
 
@@ -30,8 +30,9 @@ def simulate(folder, design, members=60, samples=3, pairs=3000, seed=0):
     return truth, reads
 
 
-def asvs_of(files, folder, threads=1):
-    return find_asvs(store_amplicons(study_samples(files), folder / "store", threads), threads)
+def asvs_of(files, folder, **options):
+    table = AsvFinder(run_of(files, folder / "store", **options)).find()
+    return table._replace(sequences=[sequence.encode() for sequence in table.sequences])
 
 
 def is_part_of(asv, member):
@@ -47,7 +48,7 @@ def is_part_of(asv, member):
         (Design(V4, 300, keeps_primers=False), "*", "No primer"),
         (Design(V3_V4, 300, longest_spacer=7, mixed_strands=True), "*", "(341F and 805R)"),
         (Design(V3_V4, 150, longest_spacer=4, mixed_strands=True), "*", "did not overlap"),
-        (Design(V4, 150, longest_spacer=4), "*R1*", "Single reads were cut"),
+        (Design(V4, 150, longest_spacer=4), "*R1*", "were truncated to"),
         (Design(V4, 300), "*R1*", "(515F and 806R)"),
     ],
 )
@@ -59,13 +60,12 @@ def test_members_are_found_and_little_else(design, pattern, said, tmp_path):
     assert matches.any(axis=0)[reads >= 30].mean() >= 0.97
     assert np.sum(~matches.any(axis=1)) <= 3
     assert table.counts.sum() > 0.9 * 9000
-    assert said in asv_methods(table)
+    assert said in table.methods
 
 
 def test_neither_threads_nor_order_change_the_table(tmp_path):
     simulate(tmp_path, Design(), members=6, samples=2, pairs=120)
-    files = store_amplicons(study_samples([tmp_path]), tmp_path / "store", 1)
-    one, other = find_asvs(files, 1), find_asvs(files[::-1], 2)
+    one, other = asvs_of([tmp_path], tmp_path), asvs_of([tmp_path], tmp_path, threads=2, order=-1)
     assert len(one.sequences) > 3
     assert one.sequences == other.sequences
     np.testing.assert_array_equal(one.counts.toarray(), other.counts.toarray()[:, ::-1])
@@ -88,9 +88,9 @@ def test_a_chimera_goes_only_where_its_parents_are(tmp_path, amplicons):
 def test_each_bacterial_primer_is_in_most_genes_that_reach_it(gold):
     genes = [gene for gene in gold.sequences[::100] if len(gene) > 1450]
     windows = encode([gene[start : start + 60] for gene in genes for start in range(0, 1560, 40)])
-    for end, sites in enumerate((FORWARD_SITES, REVERSE_SITES)):
-        for site in sites:
-            hits = np.count_nonzero(primer_ends(windows, site, end))
+    for end in (0, 1):
+        for site in usual_sites(end):
+            hits = np.count_nonzero(primer_ends(windows, shortest(site), end))
             assert hits > len(genes) / 3 or site[0].name in ("349F", "915R"), site  # archaeal
 
 
@@ -132,7 +132,7 @@ def test_a_primer_outside_the_catalogue_splits_no_asv(design, pattern, tmp_path)
     assert matches.any(axis=0)[reads >= 30].all()
     assert matches.any(axis=1).all()
     assert matches.sum(axis=0).max() == 1
-    assert f"({design.primers[0]}" in asv_methods(table)
+    assert f"({design.primers[0]}" in table.methods
 
 
 def test_an_unknown_primer_is_cut_with_its_spacer(gold):
@@ -144,11 +144,12 @@ def test_an_unknown_primer_is_cut_with_its_spacer(gold):
     ]
     known = np.array([[len(read), 0] for read in reads])
     sample = Amplicons(encode(reads), np.ones(60, np.int64), known, known, known < 0)
-    primers = find_unknown_primers([sample], 100)
-    assert [primer and primer.sequence for primer in primers] == ["GATTACAGGRTCAGCC", None]
-    trimmed = without_unknown_primers(sample, primers)
-    assert spell(trimmed.reads) == [b"A" + insert for insert in inserts]
-    assert find_unknown_primers([trimmed._replace(primers=(None, None))], 100) == [None, None]
+    primer = unknown_primer([sample], 0)
+    assert (primer.sequence, unknown_primer([sample], 1)) == ("GATTACAGGRTCAGCC", None)
+    cuts = primer_ends(sample.reads, primer, 0)
+    trimmed = [read[cut:] for read, cut in zip(reads, cuts, strict=True)]
+    assert trimmed == [b"A" + insert for insert in inserts]
+    assert unknown_primer([sample._replace(reads=encode(trimmed))], 0) is None
 
 
 @pytest.mark.parametrize(("start", "expected"), [(0, "515F"), (-30, None)])
@@ -156,15 +157,16 @@ def test_a_site_inside_the_gene_is_no_primer(start, expected, gold):
     site = b"GTGCCAGCAGCCGCGGTAA"
     genes = [gene for gene in gold.sequences if site in gene][::100]
     reads = [b"ACTTGAGATC" + gene[gene.index(site) + start :][:150] for gene in genes]
-    primer, _ = find_primer(encode(reads), 0)
-    assert (primer and primer.name) == expected
+    site = primed_site(encode(reads), 0)
+    assert (site and site[0].name) == expected
 
 
 @pytest.mark.slow
 def test_an_organism_is_one_asv_though_only_some_of_its_mates_overlap(tmp_path):
     truth, reads = simulate(tmp_path, Design(V3_V4, 238, longest_spacer=7), members=30)
     table = asvs_of([tmp_path], tmp_path)
-    assert {"merged", "joined"} <= table.cuts.forms
+    assert "were merged" in table.methods
+    assert "did not overlap" in table.methods
     matches = np.array([[is_part_of(asv, member) for member in truth] for asv in table.sequences])
     assert (matches.sum(axis=0)[reads >= 30] == 1).all()
     assert table.counts.sum() > 0.9 * 9000

@@ -33,12 +33,36 @@ from roughmaw.commands.options import (
     metavar="NAME",
     help="Leave a taxon out of the comparisons, as organelles always are. Repeatable.",
 )
+@click.option(
+    "--primers",
+    metavar="FORWARD,REVERSE",
+    help="From 5' to 3', or by names such as 515F; or none.  [default: inferred]",
+)
+@click.option(
+    "--length",
+    metavar="N",
+    help="The truncation length; N,M for mates that do not overlap; or none.  [default: inferred]",
+)
+@click.option("--denoiser", help="asvs, or pools for noisy reads.  [default: inferred]")
+@click.option(
+    "--blanks",
+    multiple=True,
+    metavar="COLUMN=VALUE",
+    help="The blanks; sample=NAME names one; or none. Repeatable.  [default: inferred]",
+)
+@click.option(
+    "--depth", metavar="N", help="The reads to draw from each sample.  [default: inferred]"
+)
+@click.option(
+    "--baseline", metavar="CLASS", help="The class that changes are from.  [default: inferred]"
+)
 @output_option("The folder for the report and the tables.")
 @threads_option
 def study(reads: tuple[Path, ...], output: Path, **options: Any) -> None:
     """Take a 16S study from its READS to ASVs, taxonomy, diversity and a report.
 
-    READS are files, folders or a sample sheet.
+    READS are files, folders or a sample sheet. decisions.tsv lists each setting that was inferred,
+    and why.
     """
     if not reads and not options["counts"]:
         raise click.UsageError("Missing argument 'READS...'.")

@@ -15,16 +15,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from roughmaw.errors import DamagedFileError
 from roughmaw.io.files import PathLike, atomic_path
 
 MAGIC = b"\x89roughmaw\r\n\x00"
 _CHECKSUM, _LENGTH = struct.Struct("<I"), struct.Struct("<Q")
 _CHECKED_FROM = len(MAGIC) + _CHECKSUM.size
 _ALIGNMENT = 64
-
-
-class DamagedFileError(ValueError):
-    """The bytes are not those that were saved."""
 
 
 def is_array_file(path: PathLike) -> bool:

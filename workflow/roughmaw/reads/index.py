@@ -7,16 +7,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from roughmaw.errors import InputError, logger
-from roughmaw.io.array_file import DamagedFileError, is_array_file, load_arrays, save_arrays
+from roughmaw.errors import DamagedFileError, InputError, logger
+from roughmaw.io.array_file import is_array_file, load_arrays, save_arrays
 from roughmaw.io.download import obtain
 from roughmaw.io.files import PathLike
 from roughmaw.io.references.lineages import LabelledSequences, Lineage
 from roughmaw.io.references.reader import BUILT_IN, read_reference
-from roughmaw.reads.cache import Contents, cached_arrays
 from roughmaw.reads.confidence.calibration import (
-    GOLD_CALIBRATION,
-    GOLD_GENES,
     calibrate,
     can_calibrate,
     gold_calibration,
@@ -24,13 +21,13 @@ from roughmaw.reads.confidence.calibration import (
 from roughmaw.reads.confidence.network import Network
 from roughmaw.reads.copies import distinct_sequences
 from roughmaw.reads.levels import taxon_ranges
+from roughmaw.reads.reference_cache import Contents, cached_arrays
 from roughmaw.reads.search.alignment import spell_planes
 from roughmaw.reads.search.conservation import shared_words
 from roughmaw.reads.search.library import Library
 from roughmaw.words.alphabet import LETTERS, encode
 
 FORMAT = 2
-_CODE = (Path(__file__), GOLD_CALIBRATION, GOLD_GENES)  # a change to these renews cached indexes
 
 
 @dataclass(frozen=True)
@@ -128,7 +125,7 @@ def open_index(
         kind = f"{source}-{kind}"
         files = [] if str(source) == "gold" else list(obtain(str(source), mirror).values())
     files += [] if taxonomy is None else [taxonomy]
-    return Index._of_contents(*cached_arrays(kind, files, _CODE, build))
+    return Index._of_contents(*cached_arrays(kind, files, __file__, build))
 
 
 def _rebuilt_format_1(
@@ -146,4 +143,4 @@ def _rebuilt_format_1(
         reference = LabelledSequences(header["ids"], sequences, lineages, tuple(header["ranks"]))
         return Index.build(reference, threads)._contents()
 
-    return cached_arrays(f"index-{FORMAT}", [path], _CODE, build)
+    return cached_arrays(f"index-{FORMAT}", [path], __file__, build)

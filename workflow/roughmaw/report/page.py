@@ -4,10 +4,11 @@ import platform
 from collections.abc import Mapping, Sequence
 from importlib import metadata
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from roughmaw.io.files import PathLike, write_text
 from roughmaw.io.registry import registry
+from roughmaw.locations import PACKAGE
 from roughmaw.report.section import Section
 
 _SOFTWARE = [
@@ -24,7 +25,7 @@ def write_page(
 ) -> None:
     """`missing` maps each data set that was left out to how to supply it."""
     templates = Environment(
-        loader=PackageLoader("roughmaw.report"),
+        loader=FileSystemLoader(PACKAGE / "report" / "templates"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from roughmaw.studies.intermediates import ANY_DIGEST
+from roughmaw.io.cache import ANY_DIGEST
 
 # For each path pattern of a rule, the names that its first wildcard may take. None allows any.
 Patterns = Mapping[str, Container[str] | None]

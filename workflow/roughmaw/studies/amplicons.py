@@ -1,10 +1,9 @@
 """One sample's reads made ready for denoising: merged, on the sense strand, and without primers.
 
-Nothing here depends on another sample, so adding one to a study does not read the others again.
+Only the study's primers come from other samples, so adding one does not read the others again.
 """
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -15,21 +14,19 @@ from roughmaw.errors import InputError
 from roughmaw.io.array_file import load_arrays, save_arrays
 from roughmaw.io.files import PathLike
 from roughmaw.io.reads.samples import Sample
-from roughmaw.reads.confidence.calibration import gold_calibration
 from roughmaw.reads.merging import ERROR_CHANCE, SPACER, Merged, merge_mates
-from roughmaw.studies.primers import Primer, Site, find_primer, primer_ends
+from roughmaw.studies.markers import Primer, Primers
+from roughmaw.studies.orientation import are_antisense
+from roughmaw.studies.primers.matching import primer_ends, primer_on
 from roughmaw.studies.segments import UNKNOWN, digests, gather, read_only, stack, take
 from roughmaw.words.alphabet import Encoded, encode
-from roughmaw.words.rolling import next_word
 
 Ends = NDArray[np.int32]  # a row for each read, with a column for its 5' end and one for its 3' end
 
 MOST_READS = 10_000_000  # of one sample, which is held in memory
 
-_WORD = 10  # letters of the words that most 16S genes have
 _FEWEST_ERRORS_ALLOWED = 1.0  # Edgar and Flyvbjerg's (2015) filter: most likely, there is none
 _ERRORS_ALLOWED_PER_BASE = 0.003  # for reads so long that few are free of errors
-_DECISIVE = 24  # more words than a conserved stretch on the other strand could match by chance
 _READS_AT_ONCE = 4096
 _ERRORS_OF = np.where(encode([bytes(range(256))], "letter").codes == UNKNOWN, np.inf, 0)
 _BY_READ = ("sizes", "known", "sound", "had_primer")
@@ -43,7 +40,7 @@ class Amplicons(NamedTuple):
     known: Ends  # the bases that were read from each end; both are the length of a whole read
     sound: Ends  # of those, how many are within the expected errors allowed
     had_primer: NDArray[np.bool_]  # by read and end
-    primers: Sequence[str | None] = (None, None)  # forward and reverse
+    primers: Sequence[str | None] = (None, None)  # the names of those that were cut off
     are_paired: bool = False
 
     def is_whole(self) -> NDArray[np.bool_]:
@@ -71,27 +68,34 @@ _NO_ENDS = np.empty((0, 2), np.int32)
 _NO_AMPLICONS = Amplicons(encode([]), np.empty(0, np.int64), _NO_ENDS, _NO_ENDS, _NO_ENDS > 0)
 
 
-def prepare_amplicons(sample: Sample) -> Amplicons:
-    """The primers are told from the first batch of reads."""
-    parts, found = [_NO_AMPLICONS], list[tuple[Primer | None, Site]]()
-    for batch in sample.batches(_READS_AT_ONCE):
-        merged = merge_mates(*batch)
-        codes, offsets = (
-            encode([merged.reads.letters.tobytes()], "letter").codes,
-            merged.reads.offsets,
-        )
-        turned = _are_antisense(Encoded(codes, offsets))
-        sense = gather(codes, offsets[:-1], offsets[1:], turned)
-        found = found or [find_primer(sense, end) for end in (0, 1)]
-        parts.append(_trimmed(merged, sense, turned, [site for _, site in found], len(batch) > 1))
+def prepare_amplicons(sample: Sample, primers: Primers) -> Amplicons:
+    parts = [_NO_AMPLICONS]
+    for part in _batches(sample, _READS_AT_ONCE, primers):
+        parts.append(part)
         if len(parts) * _READS_AT_ONCE > MOST_READS:
             raise InputError(f"sample {sample.name!r} has over {MOST_READS:,} reads; thin it out")
     columns: dict[str, Any] = {n: np.concatenate([getattr(p, n) for p in parts]) for n in _BY_READ}
     amplicons = _each_once(Amplicons(stack([part.reads for part in parts]), **columns))
-    names = [primer.name if primer else None for primer, _ in found] or [None, None]
-    return amplicons._replace(
-        primers=names, are_paired=any(lane.is_paired for lane in sample.lanes)
-    )
+    are_paired = any(lane.is_paired for lane in sample.lanes)
+    return amplicons._replace(primers=parts[-1].primers, are_paired=are_paired)
+
+
+def first_amplicons(sample: Sample, size: int, primers: Primers) -> Amplicons:
+    """Up to `size` reads, each in a row of its own."""
+    return next(_batches(sample, size, primers), _NO_AMPLICONS)
+
+
+def _batches(sample: Sample, size: int, primers: Primers) -> Iterator[Amplicons]:
+    """The first batch shows which of the study's primers the sample has, if any."""
+    own: list[Primer | None] = []
+    for batch in sample.batches(size):
+        merged = merge_mates(*batch)
+        codes = encode([merged.reads.letters.tobytes()], "letter").codes
+        offsets = merged.reads.offsets
+        turned = are_antisense(Encoded(codes, offsets), primers)
+        sense = gather(codes, offsets[:-1], offsets[1:], turned)
+        own = own or [primer_on(sense, primers[end], end) for end in (0, 1)]
+        yield _trimmed(merged, sense, turned, own, len(batch) > 1)
 
 
 def _each_once(amplicons: Amplicons) -> Amplicons:
@@ -107,11 +111,15 @@ def _each_once(amplicons: Amplicons) -> Amplicons:
 
 
 def _trimmed(
-    merged: Merged, sense: Encoded, turned: NDArray[np.bool_], sites: list[Site], are_paired: bool
+    merged: Merged,
+    sense: Encoded,
+    turned: NDArray[np.bool_],
+    primers: list[Primer | None],
+    are_paired: bool,
 ) -> Amplicons:
     lengths, first = np.diff(sense.offsets), merged.first_lengths
     cuts = np.column_stack(
-        [primer_ends(sense, site, end) if site else 0 * lengths for end, site in enumerate(sites)]
+        [primer_ends(sense, one, end) if one else 0 * lengths for end, one in enumerate(primers)]
     )
     known = np.column_stack([first, (lengths - first - SPACER) * are_paired])
     known[turned] = known[turned, ::-1]
@@ -127,41 +135,8 @@ def _trimmed(
     _keep_sound(merged.reads.letters, merged.reads.qualities, starts, starts + kept, sound)
     sound[turned] = sound[turned, ::-1]
     reads = gather(sense.codes, sense.offsets[:-1] + cuts[:, 0], sense.offsets[1:] - cuts[:, 1])
-    return Amplicons(reads, merged.reads.sizes(), known, sound, cuts > 0)
-
-
-def _are_antisense(reads: Encoded) -> NDArray[np.bool_]:
-    turned = np.empty(len(reads.offsets) - 1, np.bool_)
-    _vote_on_strands(*reads, _strand_of_words(), turned)
-    return turned
-
-
-@cache
-def _strand_of_words() -> NDArray[np.int8]:
-    """1 for the words that many genes share, and −1 for their reverse complements."""
-    words = gold_calibration()[1][1]
-    digits = words[:, None] >> 2 * np.arange(_WORD) & 3
-    strands = np.zeros(4**_WORD, np.int8)
-    strands[words] += 1
-    strands[(3 - digits) @ 4 ** np.arange(_WORD)[::-1]] -= 1
-    return strands
-
-
-@kernel
-def _vote_on_strands(
-    codes: NDArray[np.uint8],
-    offsets: NDArray[np.int64],
-    strands: NDArray[np.int8],
-    turned: NDArray[np.bool_],
-) -> None:
-    for read in range(len(turned)):
-        word = balance = 0
-        for code in codes[offsets[read] : offsets[read + 1]]:
-            word = next_word(word, code, _WORD)
-            balance += int(strands[np.uint64(word)])
-            if abs(balance) > _DECISIVE:
-                break
-        turned[read] = balance < 0
+    names = [primer.name if primer else None for primer in primers]
+    return Amplicons(reads, merged.reads.sizes(), known, sound, cuts > 0, names)
 
 
 @kernel

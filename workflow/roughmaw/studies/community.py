@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from itertools import takewhile
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csc_array
 
+from roughmaw.decisions import Decision
 from roughmaw.io.array_file import load_arrays, save_arrays
 from roughmaw.io.files import PathLike
 from roughmaw.io.references.lineages import UNASSIGNED, Lineage, spell
@@ -26,6 +27,25 @@ class FeatureTable(NamedTuple):
     counts: csc_array  # features × samples
     steps: dict[str, list[int]]  # each sample's `reads` as given, then those left after each step
     methods: str  # sentences on how these were found, true of this run
+    decisions: tuple[Decision, ...] = ()
+
+    @classmethod
+    def numbered(
+        cls,
+        prefix: str,
+        sequences: list[bytes],
+        counts: csc_array,
+        steps: Mapping[str, ArrayLike],
+        **others: Any,
+    ) -> Self:
+        """Of sequences that come commonest first, and have no ids yet."""
+        return cls(
+            ids=[f"{prefix}{number}" for number in range(1, len(sequences) + 1)],
+            sequences=[sequence.decode() for sequence in sequences],
+            counts=counts,
+            steps={step: np.asarray(reads).tolist() for step, reads in steps.items()},
+            **others,
+        )
 
     def save(self, path: PathLike) -> None:
         arrays = {part: getattr(self.counts, part) for part in _SPARSE_PARTS}
@@ -35,6 +55,7 @@ class FeatureTable(NamedTuple):
     def load(cls, path: PathLike) -> Self:
         header, arrays = load_arrays(path)
         shape = len(header["ids"]), len(header["samples"])
+        header["decisions"] = tuple(map(Decision._make, header["decisions"]))
         return cls(**header | {"counts": _sparse(arrays, shape)})
 
 
@@ -75,6 +96,17 @@ class Names(NamedTuple):
     def load(cls, path: PathLike) -> Self:
         names = cls(**load_arrays(path)[0])
         return names._replace(ranks=tuple(names.ranks), taxa=list(map(tuple, names.taxa)))
+
+
+class Tree(NamedTuple):
+    newick: str
+
+    def save(self, path: PathLike) -> None:
+        save_arrays(path, self._asdict(), {})
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        return cls(**load_arrays(path)[0])
 
 
 def down_to_species(ranks: tuple[str, ...]) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""The words that 16S genes share, which tell a gene from other DNA."""
+"""The words that a marker's genes share, which tell its strand, and a gene from other DNA."""
 
 from functools import cache
 
@@ -7,15 +7,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from roughmaw.compute.kernels import kernel
-from roughmaw.reads.confidence.calibration import gold_calibration
+from roughmaw.studies.markers import MARKERS, WORD
 from roughmaw.studies.segments import read_only
 from roughmaw.words.rolling import next_word
 
 Codes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 
-WORD = 10
-_CONSERVED, _COMMON = range(2)  # the words that most 16S genes have, and those that many have
+_CONSERVED, _COMMON = range(2)  # the words that most genes have, and those that many have
 _LEAST_COMMON = 0.15  # share of bases in common words, which even the noisiest gene has
 
 
@@ -38,6 +37,17 @@ def is_gene(codes: Codes) -> bool:
     return common_share(codes) > _LEAST_COMMON
 
 
+@cache
+def strand_of_words() -> NDArray[np.int8]:
+    """1 for the words that many genes share, and −1 for their reverse complements."""
+    words = _words(_COMMON)
+    digits = words[:, None] >> 2 * np.arange(WORD) & 3
+    strands = np.zeros(4**WORD, np.int8)
+    strands[words] += 1
+    strands[(3 - digits) @ 4 ** np.arange(WORD)[::-1]] -= 1
+    return strands
+
+
 def _in_words(codes: Codes, vocabulary: int) -> Mask:
     marks = np.zeros(len(codes), np.bool_)
     _mark_words(read_only(codes), _are_listed(vocabulary), marks)
@@ -46,7 +56,11 @@ def _in_words(codes: Codes, vocabulary: int) -> Mask:
 
 @cache
 def _are_listed(vocabulary: int) -> Mask:
-    return np.bincount(gold_calibration()[1][vocabulary], minlength=4**WORD) > 0
+    return np.bincount(_words(vocabulary), minlength=4**WORD) > 0
+
+
+def _words(vocabulary: int) -> NDArray[np.int64]:
+    return np.concatenate([marker.words()[vocabulary] for marker in MARKERS])
 
 
 @kernel

@@ -1,4 +1,6 @@
-"""A study's files, by name. The workflow reads this, so it imports nothing."""
+"""A study's files, by name. The workflow reads this, so it imports no library."""
+
+from roughmaw.decisions import DECISIONS_FILE
 
 METRICS = {
     "bray_curtis": "Bray–Curtis",
@@ -14,6 +16,7 @@ FINDINGS_FILES: tuple[str, ...] = (
     "taxa_panel.tsv",
     "ranks.tsv",
     "study.biom",
+    DECISIONS_FILE,
     *(f"distances/{metric}.tsv" for metric in METRICS),
 )
 
@@ -22,3 +25,8 @@ TAXONOMY, TREE, REPORT = "taxonomy.tsv", "tree.nwk", "report.html"
 RESULTS = (FEATURE_SEQUENCES, FEATURE_COUNTS, TAXONOMY, TREE, *FINDINGS_FILES, REPORT)
 
 RANK_TABLES, INTERMEDIATE = "counts", "intermediate"  # folders
+
+
+def handed_on(kind: str) -> str:
+    """The file in which one rule of the workflow leaves the next a result, by its class's name."""
+    return f"{INTERMEDIATE}/{kind}.bin"

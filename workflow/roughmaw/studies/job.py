@@ -1,26 +1,24 @@
 """From a study's reads and metadata to its tables and report, in one call."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from roughmaw.io.files import PathLike, write_text
-from roughmaw.io.sheets.read_files import sheet_among
+from roughmaw.io.files import Drafts, PathLike
 from roughmaw.reads.rank_tables import rank_table_paths
-from roughmaw.studies import tree
 from roughmaw.studies.community import FeatureTable, Names
-from roughmaw.studies.features import given_features, kept_features, write_features
-from roughmaw.studies.files import INTERMEDIATE, RANK_TABLES, REPORT, RESULTS, TREE
-from roughmaw.studies.findings.analysis import Findings, analyse
-from roughmaw.studies.findings.files import write_findings
+from roughmaw.studies.files import RANK_TABLES, RESULTS
+from roughmaw.studies.findings.results import Findings
 from roughmaw.studies.folder import check_folder, rewriting
-from roughmaw.studies.intermediates import kept, place_for
-from roughmaw.studies.metadata import read_metadata
-from roughmaw.studies.naming import name_features, open_references
-from roughmaw.studies.report.page import write_study_report
-from roughmaw.studies.report.summary import headline
-from roughmaw.studies.samples import study_samples
+from roughmaw.studies.settings import StudySettings
+from roughmaw.studies.steps.features import feature_finder, find_features
+from roughmaw.studies.steps.findings import compare_samples, open_metadata
+from roughmaw.studies.steps.names import assign_taxonomy, references_of
+from roughmaw.studies.steps.report import summary, write_report
+from roughmaw.studies.steps.tree import grow_tree
+from roughmaw.studies.steps.work import Work
+
+STEPS = (find_features, assign_taxonomy, grow_tree, compare_samples, write_report)
 
 
 class Study(NamedTuple):
@@ -42,37 +40,94 @@ def run_study(
     taxonomy: PathLike | None = None,
     species: PathLike | None = None,
     exclude: Sequence[str] = (),
+    primers: str | Sequence[str | None] | None = None,
+    length: int | str | Sequence[int] | None = None,
+    denoiser: str | None = None,
+    blanks: str | Sequence[str] = (),
+    depth: int | str | None = None,
+    baseline: str | None = None,
     threads: int | None = None,
 ) -> Study:
-    """What `roughmaw study` does. A second run into `output` reads only new or changed samples."""
-    paths = [reads] if isinstance(reads, str | os.PathLike) else list(reads)
-    folder, work = Path(output), Path(output, INTERMEDIATE)
-    inputs = [*paths, metadata, counts, reference, taxonomy, species]
-    check_folder(folder, RESULTS, inputs)
+    """Take a 16S study from its reads to features, taxonomy, diversity, tests and a report.
 
-    # Whatever can be refused is, before the reads are gone through.
-    given = given_features(counts, paths) if counts else None
-    samples = [] if given else study_samples(paths)
-    sample_names = given.samples if given else [sample.name for sample in samples]
-    sheet = metadata or (None if given else sheet_among(paths))
-    about = read_metadata(sheet, sample_names, compare, groups)
-    references = open_references(reference, taxonomy, species, threads)
-    rank_tables = list(map(str, rank_table_paths(Path(RANK_TABLES), references.ranks)))
-    check_folder(folder, rank_tables, inputs)
+    This is what `roughmaw study` does. A setting that is left out is inferred, and `decisions.tsv`
+    says how. A second run into `output` reads only the samples that are new or changed.
 
-    table = given or kept_features(samples, work, threads)
-    newick = _tree(table, work, threads)
-    with rewriting(folder, [*RESULTS, *rank_tables]) as drafts:
-        write_features(table, folder, drafts)
-        drafts.of(folder / TREE).write_text(newick, encoding="utf-8")
-        names = name_features(table, references, exclude, folder, drafts, threads)
-        findings = analyse(table, names, newick, about, exclude, threads)
-        write_findings(findings, table, names, folder, drafts)
-        write_study_report(findings, table, names, drafts.of(folder / REPORT))
-    return Study(table, names, findings, headline(findings, table, names))
+    Parameters
+    ----------
+    reads
+        Files or folders of reads, or a sample sheet. With `counts`, the FASTA file of its ASVs.
+    output
+        The folder for the report and the tables.
+    metadata
+        A sheet with a row for each sample.
+    compare, groups
+        Its column to compare by, and its column of subjects. "none" takes no column.
+    counts
+        A count table of ASVs that another program found.
+    reference, taxonomy
+        "rdp19", "gold", a saved index or a FASTA file; and a table of that file's lineages.
+    species
+        "refseq", a FASTA file with binomials, or "none".
+    exclude
+        Taxa to leave out of the comparisons.
+    primers
+        The forward and the reverse one, from 5' to 3' or by a name such as "515F"; or "none".
+    length
+        The truncation length of every read; two for mates that do not overlap; or "none".
+    denoiser
+        "asvs", or "pools" for noisy reads.
+    blanks
+        The blanks, each as "COLUMN=VALUE" or "sample=NAME"; or "none".
+    depth
+        The reads to draw from each sample. Samples with fewer are not compared.
+    baseline
+        The class that changes are measured from.
+    threads
+        All cores by default. No result depends on it.
+
+    Returns
+    -------
+    Study
+        Its `summary` has the sentences that open the report.
+
+    Examples
+    --------
+    >>> study = run_study("run1", "study", metadata="mice.csv", compare="diet")  # doctest: +SKIP
+    >>> print(*study.summary, sep="\\n")  # doctest: +SKIP
+    """
+    settings = StudySettings.of(
+        reads=reads,
+        counts=counts,
+        primers=primers,
+        length=length,
+        denoiser=denoiser,
+        reference=reference,
+        taxonomy=taxonomy,
+        species=species,
+        exclude=exclude,
+        metadata=metadata,
+        compare=compare,
+        groups=groups,
+        blanks=blanks,
+        depth=depth,
+        baseline=baseline,
+    )
+    work = Work(settings, Path(output), Drafts(), threads)
+    with rewriting(work.folder, _checked_outputs(work), work.drafts):
+        for step in STEPS:
+            step(work)
+    return Study(work.take(FeatureTable), work.take(Names), work.take(Findings), summary(work))
 
 
-def _tree(table: FeatureTable, work: Path, threads: int | None) -> str:
-    path = place_for(work, ".tree", [*table.ids, *table.sequences], tree.__file__)
-    kept(path, lambda path: write_text(tree.build_tree(table, threads), path))
-    return path.read_text(encoding="utf-8")
+def _checked_outputs(work: Work) -> list[str]:
+    """The files to be written. Whatever can be refused is, before the reads are gone through."""
+    settings = work.settings
+    references = (settings.reference, settings.taxonomy, settings.species)
+    inputs = [*settings.reads, settings.metadata, settings.counts, *references]
+    check_folder(work.folder, RESULTS, inputs)
+    work.once(open_metadata, work.once(feature_finder).sample_names())
+    ranks = work.once(references_of).ranks
+    rank_tables = list(map(str, rank_table_paths(Path(RANK_TABLES), ranks)))
+    check_folder(work.folder, rank_tables, inputs)
+    return [*RESULTS, *rank_tables]

@@ -1,9 +1,8 @@
-"""A study's samples, and the folder that keeps each one's amplicons between runs."""
+"""A study's samples and their files."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-from roughmaw.compute.threads import thread_map
 from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike
 from roughmaw.io.ids import natural_order
@@ -11,9 +10,6 @@ from roughmaw.io.reads.mates import Lane
 from roughmaw.io.reads.samples import Sample, find_samples, one_sample
 from roughmaw.io.sheets.read_files import listed_files, sheet_among
 from roughmaw.io.stamp import stamp
-from roughmaw.progress import progress
-from roughmaw.studies.amplicons import prepare_amplicons
-from roughmaw.studies.intermediates import place_for
 
 MOST_SAMPLES = 5000
 MOST_BYTES = 100_000_000_000  # of all files as they are; some 400 million compressed pairs
@@ -38,22 +34,11 @@ def study_samples(reads: Sequence[PathLike]) -> list[Sample]:
     return sorted(in_order, key=lambda sample: natural_order(sample.name))
 
 
-def store_amplicons(samples: Sequence[Sample], folder: Path, threads: int | None) -> list[Path]:
-    """The file of each sample's amplicons. Only those that `folder` lacks are made."""
-    files = [_place(sample, folder) for sample in samples]
-    lacking = {
-        file: sample for file, sample in zip(files, samples, strict=True) if not file.exists()
-    }
-    done = thread_map(lambda file: prepare_amplicons(lacking[file]).save(file), lacking, threads)
-    list(progress(done, desc="Reading", total=len(lacking), unit=" samples"))
-    return files
+def identity(sample: Sample) -> list[object]:
+    """All that its reads depend on, for a cache's key."""
+    shapes = [(len(lane.files), lane.is_interleaved) for lane in sample.lanes]
+    return [sample.name, shapes, stamp(sample.files)]
 
 
 def _lanes(name: str, files: tuple[Path, ...]) -> tuple[Lane, ...]:
     return (Lane(files),) if len(files) == 2 else one_sample(name, files).lanes
-
-
-def _place(sample: Sample, folder: Path) -> Path:
-    shapes = [(len(lane.files), lane.is_interleaved) for lane in sample.lanes]
-    sources = [sample.name, str(shapes), stamp(sample.files)]
-    return place_for(folder, ".amplicons", sources, __file__)

@@ -1,7 +1,6 @@
 """Learning how far to trust the evidence, by classifying reads whose answers are known."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 from roughmaw.compute.threads import spans, thread_map
 from roughmaw.io.array_file import load_arrays
 from roughmaw.io.references.lineages import Lineage
-from roughmaw.locations import RESOURCES
+from roughmaw.locations import PACKAGE, RESOURCES
 from roughmaw.reads.confidence.evidence import gather_evidence
 from roughmaw.reads.confidence.features import SPECIES_FEATURES
 from roughmaw.reads.confidence.network import USUAL_DECAY, Matrix, Network
@@ -20,7 +19,7 @@ from roughmaw.reads.search.conservation import Vocabulary
 from roughmaw.reads.search.library import BATCH, Library
 from roughmaw.words.alphabet import Encoded, encode
 
-GOLD_CALIBRATION = Path(__file__).with_name("gold_calibration.bin")
+GOLD_CALIBRATION = PACKAGE / "reads" / "confidence" / "gold_calibration.bin"
 GOLD_GENES = RESOURCES / "bundled" / "rRNA16S.gold.fasta.xz"
 # A reference below any of these cannot show how reads from outside it look.
 FEWEST_SEQUENCES, FEWEST_GENERA, FEWEST_PHYLA = 2000, 300, 8

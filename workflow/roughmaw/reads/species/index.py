@@ -12,16 +12,16 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from roughmaw.errors import InputError, logger
-from roughmaw.io.array_file import DamagedFileError, is_array_file, load_arrays, save_arrays
+from roughmaw.errors import DamagedFileError, InputError, logger
+from roughmaw.io.array_file import is_array_file, load_arrays, save_arrays
 from roughmaw.io.download import obtain
 from roughmaw.io.files import PathLike
 from roughmaw.io.references.reader import within_limits
 from roughmaw.io.registry import registry
 from roughmaw.reads.abundance import OR
-from roughmaw.reads.cache import Contents, cached_arrays
-from roughmaw.reads.confidence.calibration import GOLD_CALIBRATION, gold_calibration
+from roughmaw.reads.confidence.calibration import gold_calibration
 from roughmaw.reads.index import Index
+from roughmaw.reads.reference_cache import Contents, cached_arrays
 from roughmaw.reads.search.alignment import spell_planes
 from roughmaw.reads.search.conservation import reversed_records
 from roughmaw.reads.search.library import Library
@@ -139,8 +139,7 @@ def open_species(
             digest = hashlib.file_digest(stream, "sha256").hexdigest()
         return SpeciesIndex.build(read_strains(path), f"SHA-256 {digest}", threads).contents()
 
-    code = [Path(__file__), GOLD_CALIBRATION]
-    index = SpeciesIndex.from_contents(*cached_arrays(FORMAT, [path], code, build))
+    index = SpeciesIndex.from_contents(*cached_arrays(FORMAT, [path], __file__, build))
     date = datetime.fromtimestamp(path.stat().st_mtime, UTC).date()
     return replace(index, description=f"{name} (copy of {date}, {index.description})")
 

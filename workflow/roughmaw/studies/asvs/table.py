@@ -1,99 +1,129 @@
-"""From every sample's amplicons to the study's ASVs and their counts, one sample at a time."""
+"""From a run's amplicons to its ASVs and their counts, one sample at a time."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import NamedTuple, TypeVar
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, hstack
 
-from roughmaw.compute.threads import thread_map
 from roughmaw.errors import InputError
-from roughmaw.progress import progress
 from roughmaw.reads.merging import SPACER
-from roughmaw.studies.amplicons import Amplicons
+from roughmaw.studies.asvs.candidates import Tally, find_candidates, tally_reads
 from roughmaw.studies.asvs.chimeras import find_chimeras
-from roughmaw.studies.asvs.cuts import CutReads, Cuts, choose_cuts, cut_reads
-from roughmaw.studies.asvs.denoising import FEWEST_COPIES, index_of, nearest_asvs, true_sequences
-from roughmaw.studies.asvs.unknown_primers import (
-    SURVEYED,
-    find_unknown_primers,
-    without_unknown_primers,
-)
-from roughmaw.studies.segments import digests, spell, stack, take
+from roughmaw.studies.asvs.denoising import index_of, nearest_asvs, true_sequences
+from roughmaw.studies.asvs.methods import asv_methods
+from roughmaw.studies.community import FeatureTable
+from roughmaw.studies.cuts import CutReads
+from roughmaw.studies.finder import Suitability
+from roughmaw.studies.run import Run
+from roughmaw.studies.segments import digests, spell, take
 from roughmaw.words.alphabet import Encoded
-
-Result = TypeVar("Result")
-EachSample = Callable[[Callable[[int, CutReads], Result]], list[Result]]
 
 MOST_ASVS = 100_000
 
+# Few long reads are free of errors, so among them ASVs miss the rarer organisms long before they
+# miss half of the reads.
+_ENOUGH_OF_SHORT, _ENOUGH_OF_LONG = 0.5, 0.85
+_FEW_READS = 2000  # among fewer, most sequences do not recur
+_TRIED_READS = 5000  # which tell a share to within 2%
 _KEY = 16  # bases at each end, by which an ASV is looked up
 
 
-class AsvTable(NamedTuple):
-    sequences: list[bytes]  # commonest first
-    counts: csc_array  # ASVs × samples
-    steps: dict[str, NDArray[np.int64]]  # each sample's reads that are left after each step
-    chimeras: int
-    cuts: Cuts
+class AsvFinder:
+    """Neither the order of the samples nor the threads have any effect on the result."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+
+    def sample_names(self) -> list[str]:
+        return self._run.names
+
+    def suitability(self) -> Suitability:
+        reads = self._run.survey.reads
+        are_long, are_few = 2 * reads["long"] > reads["all"], reads["all"] < _FEW_READS
+        if reads["paired"] and not are_long and not are_few:
+            return Suitability(1.0, True, "Paired short reads are accurate enough for ASVs.")
+        explained, trimmed = self._explained_reads()
+        share = explained / max(trimmed, 1)
+        is_enough = (
+            share >= _ENOUGH_OF_LONG and not are_few if are_long else share >= _ENOUGH_OF_SHORT
+        )
+        evidence = f"ASVs explain {share:.0%} of the {trimmed:,} trimmed reads."
+        return Suitability(explained / reads["all"], is_enough, evidence)
+
+    def find(self) -> FeatureTable:
+        run, (denoised, exact) = self._run, self._denoised
+        # Chimeras go before the other reads are placed, as a large study has more than ASVs.
+        is_chimera = find_chimeras(denoised, exact, run.threads)
+        asvs = take(denoised, np.flatnonzero(~is_chimera))
+        if (size := len(asvs.offsets) - 1) > MOST_ASVS:
+            raise InputError(
+                f"the study has {size:,} ASVs, and the limit is {MOST_ASVS:,}; split it"
+            )
+        index, keys = index_of(asvs), digests(denoised)
+
+        def count(_: int, sample: CutReads) -> tuple[csc_array, int, int]:
+            rows = np.flatnonzero(~np.isin(digests(sample.reads), keys))
+            column = _column(
+                nearest_asvs(index, take(sample.reads, rows)), sample.sizes[rows], size
+            )
+            return column, sample.assembled, sample.sizes.sum()
+
+        columns, assembled, trimmed = zip(*run.map_cut(count, "Counting"), strict=True)
+        inexact, sequences = hstack(columns, "csc"), spell(asvs)
+        counts = _with_joined_in_merged(sequences, exact[np.flatnonzero(~is_chimera)] + inexact)
+        totals = counts.sum(axis=1)
+        kept = sorted(np.flatnonzero(totals), key=lambda row: (-totals[row], sequences[row]))
+        cuts, length = run.cutting
+        steps = {
+            "reads": run.survey.sample_reads,
+            "merged" if cuts.forms & {"merged", "joined"} else "long_enough": assembled,
+            "trimmed": trimmed,
+            "denoised": exact.sum(axis=0) + inexact.sum(axis=0),
+            "non_chimeric": counts[kept].sum(axis=0),
+        }
+        return FeatureTable.numbered(
+            "ASV",
+            [sequences[row] for row in kept],
+            counts[kept],
+            steps,
+            kind="ASV",
+            samples=self.sample_names(),
+            methods=asv_methods(run, int(is_chimera.sum()), len(kept)),
+            decisions=(length,),
+        )
+
+    @cached_property
+    def _denoised(self) -> tuple[Encoded, csc_array]:
+        """The true sequences, with the chimeras, and their exact copies in each sample."""
+        tallies = tally_reads(self._run)
+        candidates, copies = find_candidates(self._run, tallies)
+        denoised = take(candidates, true_sequences(candidates, copies))
+        keys = digests(denoised)
+        order = keys.argsort()
+        return denoised, hstack([_exact_counts(keys, order, tally) for tally in tallies], "csc")
+
+    def _explained_reads(self) -> tuple[int, int]:
+        """About how many reads would count for an ASV, and all that were trimmed."""
+        denoised, exact = self._denoised
+        index, keys = index_of(denoised), digests(denoised)
+        stride = np.uint64(self._run.survey.reads["distinct"] // _TRIED_READS + 1)
+
+        def try_some(_: int, sample: CutReads) -> list[np.int64]:
+            own = digests(sample.reads)
+            rows = np.flatnonzero((own % stride == 0) & ~np.isin(own, keys))
+            is_placed = nearest_asvs(index, take(sample.reads, rows)) >= 0
+            return [sample.sizes[some].sum() for some in (rows[is_placed], rows, slice(None))]
+
+        placed, tried, trimmed = np.sum(list(self._run.map_cut(try_some, "Trying")), axis=0)
+        return round(exact.sum() + (trimmed - exact.sum()) * placed / max(tried, 1)), int(trimmed)
 
 
-def find_asvs(files: Sequence[Path], threads: int | None = None) -> AsvTable:
-    """`files` hold each sample's saved `Amplicons`. Their order has no effect on the result."""
-    unknown = find_unknown_primers(map(Amplicons.load, files), SURVEYED // len(files) + 1)
-
-    def load(file: Path) -> Amplicons:
-        return without_unknown_primers(Amplicons.load(file), unknown)
-
-    cuts = choose_cuts(map(load, files))
-
-    def each_sample(function: Callable[[int, CutReads], Result]) -> list[Result]:
-        def of_sample(number: int) -> Result:
-            return function(number, cut_reads(load(files[number]), cuts))
-
-        done = thread_map(of_sample, range(len(files)), threads)
-        return list(progress(done, desc="Denoising", total=len(files), unit=" samples"))
-
-    candidates, copies = _candidates(each_sample)
-    denoised = take(candidates, true_sequences(candidates, copies))
-    keys = digests(denoised)
-    exact = hstack(each_sample(lambda _, sample: _exact_counts(keys, sample)), "csc")
-    # Chimeras go before the other reads are placed: a large study has far more of them than ASVs.
-    is_chimera = find_chimeras(denoised, exact, threads)
-    asvs = take(denoised, np.flatnonzero(~is_chimera))
-    if (size := len(asvs.offsets) - 1) > MOST_ASVS:
-        raise InputError(f"the study has {size:,} ASVs, and the limit is {MOST_ASVS:,}; split it")
-    index = index_of(asvs)
-
-    def count(_: int, sample: CutReads) -> tuple[csc_array, int, int]:
-        rows = np.flatnonzero(~np.isin(digests(sample.reads), keys))
-        column = _column(nearest_asvs(index, take(sample.reads, rows)), sample.sizes[rows], size)
-        return column, sample.assembled, sample.sizes.sum()
-
-    columns, assembled, trimmed = zip(*each_sample(count), strict=True)
-    inexact, sequences = hstack(columns, "csc"), spell(asvs)
-    counts = _with_joined_in_merged(sequences, exact[np.flatnonzero(~is_chimera)] + inexact)
-    totals = counts.sum(axis=1)
-    kept = sorted(np.flatnonzero(totals), key=lambda row: (-totals[row], sequences[row]))
-    steps = {
-        "merged" if cuts.forms & {"merged", "joined"} else "long_enough": np.array(assembled),
-        "trimmed": np.array(trimmed),
-        "denoised": exact.sum(axis=0) + inexact.sum(axis=0),
-        "non_chimeric": counts[kept].sum(axis=0),
-    }
-    return AsvTable(
-        [sequences[row] for row in kept], counts[kept], steps, int(is_chimera.sum()), cuts
-    )
-
-
-def _exact_counts(keys: NDArray[np.uint64], sample: CutReads) -> csc_array:
-    """The sample's reads that are copies of each sequence, given by its digest."""
-    own, order = digests(sample.reads), keys.argsort()
-    is_copy = np.isin(own, keys)
-    rows = order[keys.searchsorted(own[is_copy], sorter=order)]
+def _exact_counts(keys: NDArray[np.uint64], order: NDArray[np.int64], sample: Tally) -> csc_array:
+    """The sample's reads that are copies of each sequence. `order` sorts their `keys`."""
+    is_copy = np.isin(sample.keys, keys)
+    rows = order[keys.searchsorted(sample.keys[is_copy], sorter=order)]
     return _column(rows, sample.sizes[is_copy], len(keys))
 
 
@@ -116,29 +146,3 @@ def _with_joined_in_merged(sequences: list[bytes], counts: csc_array) -> csc_arr
         homes[row] = next(fits, row)  # they come commonest first
     moves = csc_array((np.ones_like(homes), (homes, np.arange(len(homes)))), [len(homes)] * 2)
     return moves @ counts
-
-
-def _candidates(each_sample: EachSample) -> tuple[Encoded, NDArray[np.int64]]:
-    """The sequences that sound reads have often enough, commonest first, and their copies.
-
-    Most sequences are errors that occur once, so all are first counted by their digests alone.
-    """
-
-    def tally(_: int, sample: CutReads) -> tuple[NDArray[np.uint64], NDArray[np.int64]]:
-        return digests(sample.reads)[sample.is_sound], sample.sizes[sample.is_sound]
-
-    tallies = each_sample(tally)
-    sample_ends = np.cumsum([len(sizes) for _, sizes in tallies])
-    keys, sizes = map(np.concatenate, zip(*tallies, strict=True))
-    _, first_rows, key_of_row = np.unique(keys, return_index=True, return_inverse=True)
-    copies = np.bincount(key_of_row, sizes).astype(np.int64)
-    common = np.flatnonzero(copies >= FEWEST_COPIES)
-    common = common[np.argsort(-copies[common], kind="stable")]
-    rows = np.sort(first_rows[common])
-
-    def fetch(number: int, sample: CutReads) -> Encoded:
-        start = sample_ends[number] - sample.is_sound.sum()
-        own = rows[slice(*rows.searchsorted([start, sample_ends[number]]))] - start
-        return take(sample.reads, np.flatnonzero(sample.is_sound)[own])
-
-    return take(stack(each_sample(fetch)), rows.searchsorted(first_rows[common])), copies[common]

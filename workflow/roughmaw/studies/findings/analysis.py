@@ -10,14 +10,16 @@ from threadpoolctl import threadpool_limits
 
 from roughmaw.errors import InputError, logger
 from roughmaw.studies.community import FeatureTable, Names
+from roughmaw.studies.findings.blanks import choose_blanks
 from roughmaw.studies.findings.depth import (
     BLANK,
     SHALLOW,
+    choose_depth,
     rarefaction_curves,
     rarefy,
     sample_faults,
 )
-from roughmaw.studies.findings.design import Design
+from roughmaw.studies.findings.design import Design, choose_baseline
 from roughmaw.studies.findings.differential import differing_taxa
 from roughmaw.studies.findings.diversity import diversity, ordinate
 from roughmaw.studies.findings.panel import choose_panel, why_no_panel
@@ -25,9 +27,8 @@ from roughmaw.studies.findings.permutation import least_p, permanova, permdisp, 
 from roughmaw.studies.findings.results import Comparison, DiversityTest, Findings
 from roughmaw.studies.findings.taxa import ORGANELLES, as_taxa, by_rank, kept_counts, left_out
 from roughmaw.studies.metadata import Metadata
+from roughmaw.studies.settings import StudySettings
 from roughmaw.wording import listing
-
-__all__ = ["Findings", "analyse"]
 
 
 def analyse(
@@ -35,20 +36,21 @@ def analyse(
     names: Names,
     tree: str,
     metadata: Metadata,
-    exclude: Sequence[str] = (),
+    settings: StudySettings,
     threads: int | None = None,
 ) -> Findings:
     """Diversity of every sample that is deep enough, and a comparison of those with a label.
 
     Everything is computed on one draw of the same number of reads from each sample, so depth
-    cannot pass for a difference. Organelles and the taxa in `exclude` are left out first.
+    cannot pass for a difference. Organelles and the excluded taxa are left out first.
     """
-    is_kept, unwanted = _leave_out(table, names, exclude)
+    is_kept, unwanted = _leave_out(table, names, settings.exclude)
     counts = kept_counts(table, is_kept)
     reads = counts.sum(axis=0)
-    faults = sample_faults(table.samples, reads, metadata)
+    is_blank, why_blanks = choose_blanks(table.samples, reads, metadata, settings.blanks)
+    depth, why_depth = choose_depth(reads, is_blank, metadata, settings.depth)
+    faults = sample_faults(reads, is_blank, depth)
     _note_faults(table.samples, faults)
-    depth = int(min((n for n, fault in zip(reads, faults, strict=True) if not fault), default=0))
     rarefied = np.flatnonzero(reads >= depth).tolist() if depth else []
     even = rarefy(counts[:, rarefied], [table.samples[sample] for sample in rarefied], depth)
     usable = [sample for sample in rarefied if not faults[sample]]
@@ -74,8 +76,11 @@ def analyse(
             explained={metric: shares for metric, (_, shares) in ordinations.items()},
             comparison=None,
             why_no_comparison="",
+            decisions=[*table.decisions, *metadata.decisions, *why_blanks, *why_depth],
         )
-        return _compare(findings, even, table, names, threads) if metadata.compare else findings
+        if not metadata.compare:
+            return findings
+        return _compare(findings, even, table, names, settings.baseline, threads)
 
 
 def _leave_out(
@@ -101,7 +106,12 @@ def _note_faults(samples: list[str], faults: list[str]) -> None:
 
 
 def _compare(
-    findings: Findings, even: csc_array, table: FeatureTable, names: Names, threads: int | None
+    findings: Findings,
+    even: csc_array,
+    table: FeatureTable,
+    names: Names,
+    baseline: str | None,
+    threads: int | None,
 ) -> Findings:
     metadata = findings.metadata
     samples = [s for s in findings.rarefied if metadata.labels[s] and not findings.faults[s]]
@@ -113,7 +123,10 @@ def _compare(
     if len(set(labels)) < 2:
         reason = "fewer than two classes have two usable samples"
         return findings._replace(why_no_comparison=reason)
-    design = Design.of(labels, subjects, metadata.is_numeric)
+    if not metadata.is_numeric:
+        findings.decisions.append(choose_baseline(labels, metadata, baseline))
+        baseline = findings.decisions[-1].value
+    design = Design.of(labels, subjects, metadata.is_numeric, baseline)
     if not 0 < design.basis().shape[1] < design.freedom:
         return findings._replace(why_no_comparison="there are too few independent samples")
 

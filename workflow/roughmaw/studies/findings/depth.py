@@ -1,6 +1,5 @@
 """Which samples have reads enough, and drawing the same number from each."""
 
-import re
 import zlib
 from itertools import pairwise
 
@@ -9,53 +8,47 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array
 from scipy.special import gammaln
 
+from roughmaw.decisions import Decision, given, inferred
+from roughmaw.errors import InputError
 from roughmaw.studies.metadata import Metadata
 
 BLANK, SHALLOW = "blank", "too few reads"
-POOR_SHARE = 0.1  # of the usual depth; to keep such a sample, all would lose most of their reads
-ENOUGH_READS = 5000  # a sample with these is kept however deep the others are
+_POOR_SHARE = 0.1  # of the usual depth; to keep such a sample, all would lose most of their reads
+_ENOUGH_READS = 5000  # a sample with these is kept however deep the others are
 _TOO_FEW_READS = 500  # a whole class with fewer, beside much deeper ones, has failed
 _RELIABLE_READS = 8  # a sequence this common in a study is found by any denoiser
 _CURVE_POINTS = 24
 
-_BLANK = r"blanks?|ntc|no.?template(.?control)?|(neg(ative)?|extraction|kit|pcr).?(control|ctrl)"
-_BLANK_NAME = re.compile(rf"(?<![a-z])(extraction|ext|pcr|kit)?({_BLANK})(?![a-z])", re.IGNORECASE)
-_BLANK_CELL = re.compile(rf"((extraction|pcr|kit).)?({_BLANK})", re.IGNORECASE)
-_MAYBE_BLANK = re.compile(r"(?<![a-z])(neg|negative|nc|water|h2o|empty)(?![a-z])", re.IGNORECASE)
 
-
-def sample_faults(samples: list[str], reads: NDArray[np.int64], metadata: Metadata) -> list[str]:
-    """`BLANK`, `SHALLOW` or "" for each sample."""
-    is_blank = _blanks(samples, reads, metadata)
+def choose_depth(
+    reads: NDArray[np.int64], is_blank: NDArray[np.bool_], metadata: Metadata, setting: int | None
+) -> tuple[int, list[Decision]]:
+    """The reads to draw from each sample, or 0 if none but the blanks has any."""
     is_real = ~is_blank & (reads > 0)
+    if setting:
+        if setting > (most := reads.max(where=is_real, initial=0)):
+            raise InputError(f"no sample reaches the depth {setting:,}; the deepest has {most:,}")
+        return setting, [given("depth", setting)]
     if not is_real.any():
-        return [BLANK if blank else SHALLOW for blank in is_blank]
-    usual = np.full(len(samples), np.median(reads[is_real]))
-    least = np.minimum(POOR_SHARE * usual, _TOO_FEW_READS)
+        return 0, []
+    usual = np.full(len(reads), np.median(reads[is_real]))
+    least = np.minimum(_POOR_SHARE * usual, _TOO_FEW_READS)
     labels = np.array(metadata.labels)
     for label in set() if metadata.is_numeric else set(labels[is_real]) - {""}:
         # By its own class, so that a class that was sequenced less deeply is not lost.
         usual[labels == label] = np.median(reads[is_real & (labels == label)])
-    is_shallow = reads < np.clip(POOR_SHARE * usual, least, ENOUGH_READS)
-    return np.select([is_blank, is_shallow], [BLANK, SHALLOW], "").tolist()
+    depth = int(
+        reads[is_real & (reads >= np.clip(_POOR_SHARE * usual, least, _ENOUGH_READS))].min()
+    )
+    reason = "The reads of the shallowest sample"
+    if failed := np.count_nonzero(~is_blank & (reads < depth)):
+        reason += f", but for {failed:,} with under {_POOR_SHARE:.0%} of the usual number"
+    return depth, [inferred("depth", depth, f"{reason}.")]
 
 
-def _blanks(samples: list[str], reads: NDArray[np.int64], metadata: Metadata) -> NDArray[np.bool_]:
-    """By name or metadata. "Water" and "negative" may be real, so they need more signs.
-
-    So does a class that the user compares: a "negative control" may be an untreated animal.
-    """
-    is_low = reads < np.median(reads) / 2
-    is_said = np.array([bool(_BLANK_NAME.search(name)) for name in samples])
-    for cells in metadata.columns.values():
-        is_said |= [bool(_BLANK_CELL.fullmatch(cell)) for cell in cells]
-    is_hinted = np.array([bool(_MAYBE_BLANK.search(name)) for name in samples])
-    labels = np.array(metadata.labels)
-    for label in set(labels[is_said]) - {""}:
-        members = labels == label
-        if is_said[members].all() and not is_low[members].any() and "blank" not in label.lower():
-            is_said[members] = False
-    return is_said | (is_hinted & is_low & (labels == ""))
+def sample_faults(reads: NDArray[np.int64], is_blank: NDArray[np.bool_], depth: int) -> list[str]:
+    """`BLANK`, `SHALLOW` or "" for each sample."""
+    return np.select([is_blank, reads < max(depth, 1)], [BLANK, SHALLOW], "").tolist()
 
 
 def rarefy(counts: csc_array, samples: list[str], depth: int) -> csc_array:

@@ -12,7 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from roughmaw.decisions import Decision, given, inferred
+from roughmaw.errors import InputError
 from roughmaw.io.ids import natural_order
+from roughmaw.io.sheets.cells import name_key
+from roughmaw.studies.metadata import Metadata
+from roughmaw.wording import listing
 
 PERMUTATIONS = 999
 _BASELINE = re.compile(
@@ -29,9 +34,11 @@ class Design(NamedTuple):
     averaging: csr_array  # units × samples
 
     @classmethod
-    def of(cls, labels: list[str], subjects: list[str], is_numeric: bool) -> Self:
+    def of(
+        cls, labels: list[str], subjects: list[str], is_numeric: bool, baseline: str | None = None
+    ) -> Self:
         """A sample with "" as its subject is independent of all others."""
-        classes = [] if is_numeric else class_order(labels)
+        classes = [] if is_numeric else class_order(labels, baseline)
         values = np.array([float(x) if is_numeric else classes.index(x) for x in labels])
         keys = [f"+{subject}" if subject else f"-{n:06}" for n, subject in enumerate(subjects)]
         owners = np.unique(keys, return_inverse=True)[1]
@@ -78,7 +85,31 @@ class Design(NamedTuple):
         return orders
 
 
-def class_order(labels: Iterable[str]) -> list[str]:
-    """A control first, so that changes are from it, and the others by name, with 2 before 10."""
+def class_order(labels: Iterable[str], baseline: str | None = None) -> list[str]:
+    """The baseline, any that is named like a control, and the others by name, with 2 before 10."""
     names = set(labels) - {""}
-    return sorted(names, key=lambda name: (not _BASELINE.fullmatch(name), natural_order(name)))
+    return sorted(
+        names, key=lambda n: (n != baseline, not _BASELINE.fullmatch(n), natural_order(n))
+    )
+
+
+def choose_baseline(labels: list[str], metadata: Metadata, setting: str | None) -> Decision:
+    """The class that changes are measured from, among the `labels` of the compared samples."""
+    if setting:
+        if (baseline := named_class(setting, metadata)) not in labels:
+            raise InputError(f"the baseline {baseline!r} has fewer than two samples to compare")
+        return given("baseline", baseline)
+    baseline = class_order(labels)[0]
+    if _BASELINE.fullmatch(baseline):
+        return inferred("baseline", baseline, "It is named like a control.")
+    return inferred(
+        "baseline", baseline, "No class is named like a control, and it is first by name."
+    )
+
+
+def named_class(name: str, metadata: Metadata) -> str:
+    classes = [] if metadata.is_numeric else class_order(metadata.labels)
+    if found := [own for own in classes if name_key(own) == name_key(name)]:
+        return found[0]
+    known = f"{metadata.compare!r} has {listing(classes, 20)}" if classes else "none are compared"
+    raise InputError(f"the baseline {name!r} should be one of the classes, but {known}")

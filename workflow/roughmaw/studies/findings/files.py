@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from roughmaw.decisions import DECISIONS_FILE, Decision
 from roughmaw.io.files import Drafts
 from roughmaw.io.references.lineages import spell
 from roughmaw.io.tsv import write_rows
@@ -31,6 +32,7 @@ def write_findings(
         "differential.tsv": _differences(findings, table, names),
         "taxa_panel.tsv": _panel(findings),
         "ranks.tsv": _ranks(table, names),
+        DECISIONS_FILE: [Decision._fields, *findings.decisions],
     }
     tables |= {f"distances/{name}.tsv": _distances(findings, table, name) for name in METRICS}
     for name, rows in tables.items():

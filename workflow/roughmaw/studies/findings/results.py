@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from roughmaw.decisions import Decision
 from roughmaw.io.array_file import load_arrays, save_arrays
 from roughmaw.io.files import PathLike
 from roughmaw.studies.findings.differential import FALSE_DISCOVERY_RATE, Difference
@@ -61,6 +62,7 @@ class Findings(NamedTuple):
     explained: dict[str, list[float]]  # by each of the two coordinates
     comparison: Comparison | None
     why_no_comparison: str
+    decisions: list[Decision]  # of the whole study
 
     def usable(self) -> list[int]:
         """The samples that are neither blanks nor too shallow."""
@@ -89,7 +91,11 @@ class Findings(NamedTuple):
         for key, array in arrays.items():
             field, name = key.split("/")
             header[field][name] = array
-        header["metadata"] = Metadata(*header["metadata"])
+        metadata = Metadata(*header["metadata"])
+        header["metadata"] = metadata._replace(
+            decisions=tuple(map(Decision._make, metadata.decisions))
+        )
+        header["decisions"] = list(map(Decision._make, header["decisions"]))
         if header["comparison"]:
             saved = Comparison(*header["comparison"])
             header["comparison"] = saved._replace(

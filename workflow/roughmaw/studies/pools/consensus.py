@@ -7,9 +7,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from roughmaw.compute.kernels import kernel
 from roughmaw.studies.conserved import common_share
+from roughmaw.studies.markers import MARKERS, Site, shortest
 from roughmaw.studies.pools.matching import SHORTEST_OVERLAP
 from roughmaw.studies.pools.piles import GAP, SLOTS, Codes, Pile, pile_up
-from roughmaw.studies.primers import FORWARD_SITES, REVERSE_SITES, Site, primer_ends
+from roughmaw.studies.primers.matching import primer_ends
 from roughmaw.studies.segments import UNKNOWN, Places, gather
 from roughmaw.words.alphabet import Encoded
 
@@ -25,8 +26,7 @@ _CLIFF = 24  # columns
 _KEEPS_BASE = 0.4
 _PRIMER = 24  # no primer is longer
 _ADAPTER_SHARE = 0.25  # of the common words that as much gene would have
-# The gene is so variable beyond 1391R that it would pass for adapter.
-_REVERSE_SITES = [site for site in REVERSE_SITES[::-1] if site[0].name != "1391R"]
+_BEFORE_VARIABLE_END = "1391R"  # the gene is so variable beyond it that it would pass for adapter
 _WINDOW, _STRIDE = 64, 48  # in which primers are sought
 
 
@@ -62,8 +62,11 @@ def vote(pile: Pile, enough_cover: int = _ENOUGH_COVER) -> Codes:
 
 def without_primers(sequence: Codes) -> Codes:
     """Cut at the primers beyond which there is no gene, but adapter or the rest of the operon."""
-    start = _cut(sequence, FORWARD_SITES, 0)
-    return sequence[start : len(sequence) - _cut(sequence[start:], _REVERSE_SITES, 1)]
+    for marker in MARKERS:
+        inward = [s for s in marker.reverse_sites[::-1] if s[0].name != _BEFORE_VARIABLE_END]
+        sequence = sequence[_cut(sequence, marker.forward_sites, 0) :]
+        sequence = sequence[: len(sequence) - _cut(sequence, inward, 1)]
+    return sequence
 
 
 def _cut(sequence: Codes, sites: Sequence[Site], end: int) -> int:
@@ -72,7 +75,7 @@ def _cut(sequence: Codes, sites: Sequence[Site], end: int) -> int:
     stops = np.minimum(starts + _WINDOW, len(sequence))
     windows, outside = gather(sequence, starts, stops), len(sequence) - stops if end else starts
     for site in sites:
-        found = primer_ends(windows, site, end)
+        found = primer_ends(windows, shortest(site), end)
         cuts = (outside + found)[
             (found > 0) & (outside + found <= len(sequence) - SHORTEST_OVERLAP)
         ]

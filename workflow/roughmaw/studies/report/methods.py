@@ -1,5 +1,8 @@
 """How the findings came about, in sentences for a paper that are true of this run."""
 
+from collections.abc import Iterator
+
+from roughmaw.decisions import GIVEN, INFERRED, Decision
 from roughmaw.studies.community import FeatureTable
 from roughmaw.studies.findings.depth import BLANK, SHALLOW
 from roughmaw.studies.findings.design import PERMUTATIONS
@@ -29,7 +32,13 @@ def findings_methods(findings: Findings, table: FeatureTable) -> str:
         )
     if findings.comparison:
         sentences += _comparison(findings, findings.comparison)
-    return " ".join(sentences)
+    return " ".join([*sentences, *_settings(findings.decisions)])
+
+
+def _settings(decisions: list[Decision]) -> Iterator[str]:
+    for source, words in ((GIVEN, "were set"), (INFERRED, "were inferred from the data")):
+        if own := [f"{row.setting} {row.value}" for row in decisions if row.source == source]:
+            yield f"These settings {words}: {'; '.join(own)}."
 
 
 def _comparison(findings: Findings, comparison: Comparison) -> list[str]:

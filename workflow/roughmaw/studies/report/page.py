@@ -1,6 +1,7 @@
 """A study's report as one self-contained page."""
 
 from roughmaw.io.files import PathLike
+from roughmaw.report.decisions import add_decisions
 from roughmaw.report.page import write_page
 from roughmaw.report.section import Section
 from roughmaw.report.style import house_style
@@ -33,4 +34,6 @@ def write_study_report(
     ]
     if comparison := findings.comparison:
         sections += [taxa_section(findings, comparison, table, names), panel_section(comparison)]
+    sections.append(Section("Settings"))
+    add_decisions(sections[-1], findings.decisions)
     write_page("16S study", sections, path)

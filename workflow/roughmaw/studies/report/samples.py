@@ -5,7 +5,7 @@ import pandas as pd
 
 from roughmaw.report.section import Section
 from roughmaw.studies.community import FeatureTable, Names
-from roughmaw.studies.findings.depth import BLANK, POOR_SHARE, SHALLOW
+from roughmaw.studies.findings.depth import BLANK, SHALLOW
 from roughmaw.studies.findings.results import Findings
 from roughmaw.studies.findings.taxa import feature_names
 from roughmaw.studies.report.wording import percent, species_text
@@ -35,7 +35,7 @@ def samples_section(findings: Findings, table: FeatureTable, names: Names) -> Se
     if warnings:
         section.bullets(warnings)
     else:
-        section.text("No sample stands out for having few reads, and none is named as a blank.")
+        section.text("No sample stands out for having few reads, and none was taken for a blank.")
     totals = np.array([reads.sum() for reads in steps.values()])
     overview = {
         "step": list(steps),
@@ -66,7 +66,7 @@ def _poor_samples(findings: Findings, table: FeatureTable, kept: np.ndarray) -> 
     ]
     if shallow:
         sentences.append(
-            f"Too few reads, under {POOR_SHARE:.0%} of the usual number: {joined(shallow, 20)}. "
+            f"Too few reads, under the depth of {findings.depth:,}: {joined(shallow, 20)}. "
             "They are in the count tables, but have no diversity and are in no test."
         )
     usual = np.median(kept[usable]) if usable else 0

@@ -27,7 +27,8 @@ def strata(
     elif findings.metadata.is_numeric:
         classes = _bins(labelled, labels)
     else:
-        order = class_order(labels[sample] for sample in labelled)
+        baseline = findings.comparison.classes[0] if findings.comparison else None
+        order = class_order((labels[sample] for sample in labelled), baseline)
         classes = {name: [s for s in labelled if labels[s] == name] for name in order}
     shown = {sample for members in classes.values() for sample in members}
     rest = [sample for sample in np.flatnonzero(findings.reads).tolist() if sample not in shown]

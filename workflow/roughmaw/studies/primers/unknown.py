@@ -1,4 +1,4 @@
-"""Primers that are not in the catalogue, found by the variety that they give one organism's reads.
+"""Primers other than the usual ones, found by the variety that they give one organism's reads.
 
 Degenerate bases, spacers and barcodes would split each ASV. A primer with none of them is left on.
 """
@@ -9,14 +9,14 @@ from collections.abc import Iterable
 import numpy as np
 
 from roughmaw.studies.amplicons import Amplicons
-from roughmaw.studies.primers import CORE, Primer, primer_ends
+from roughmaw.studies.markers import Primer
+from roughmaw.studies.primers.matching import CORE, primer_ends
 from roughmaw.studies.segments import UNKNOWN, gather, spell
 from roughmaw.words.alphabet import encode
 from roughmaw.words.iupac import LETTER_OF_BITS
 
 Heads = Counter[bytes]  # the reads that start with each sequence, as their primer would spell it
 
-SURVEYED = 20_000  # distinct reads of a study
 
 _LONGEST = 44  # bases of a primer with its spacer or barcode
 _HEAD = 120  # what follows those, up to here, tells organisms apart
@@ -28,39 +28,16 @@ _LEAST_BITS = 22  # of a primer, so that it fits in one place only
 _LEAST_SHARE = 0.9  # of all reads have a primer, while the gene differs between organisms
 
 
-def find_unknown_primers(samples: Iterable[Amplicons], reads: int) -> list[Primer | None]:
-    """Forward and reverse, from so many `reads` of each sample that has none at that end."""
-    heads = Heads(), Heads()
+def unknown_primer(samples: Iterable[Amplicons], end: int) -> Primer | None:
+    """The primer that starts these samples' reads, for `end` 0, or ends them."""
+    heads = Heads()
     for sample in samples:
-        offsets = sample.reads.offsets
-        for end in (end for end, name in enumerate(sample.primers) if not name):
-            rows = np.flatnonzero(sample.known[:, end] >= _HEAD)[:reads]
-            starts = offsets[rows + 1] - _HEAD if end else offsets[rows]
-            some = gather(sample.reads.codes, starts, starts + _HEAD, np.full(len(rows), bool(end)))
-            for head, size in zip(spell(some), sample.sizes[rows].tolist(), strict=True):
-                heads[end][head] += size
-    return list(map(_primer_of, heads))
-
-
-def without_unknown_primers(sample: Amplicons, primers: list[Primer | None]) -> Amplicons:
-    if not any(primers):
-        return sample
-    reads, known, cuts = sample.reads, sample.known, np.zeros_like(sample.known)
-    for end, primer in enumerate(primers):
-        if primer and not sample.primers[end]:
-            cuts[:, end] = primer_ends(reads, (primer,), end)
-    lengths, had_primer = np.diff(reads.offsets), sample.had_primer | (cuts > 0)
-    is_whole = sample.is_whole() | (had_primer.all(axis=1) & (not sample.are_paired))
-    cuts[(cuts >= known) & ~is_whole[:, None] | (cuts.sum(axis=1) >= lengths)[:, None]] = 0
-    kept = (lengths - cuts.sum(axis=1))[:, None]
-    is_sound = sample.sound.max(axis=1, keepdims=True) == lengths[:, None]
-    return sample._replace(
-        reads=gather(reads.codes, reads.offsets[:-1] + cuts[:, 0], reads.offsets[1:] - cuts[:, 1]),
-        known=np.where(is_whole[:, None], kept, known - cuts),
-        sound=np.where(is_whole[:, None], kept * is_sound, (sample.sound - cuts).clip(0)),
-        had_primer=sample.had_primer | (cuts > 0),
-        primers=[name or (p and p.name) for name, p in zip(sample.primers, primers, strict=True)],
-    )
+        offsets, rows = sample.reads.offsets, np.flatnonzero(sample.known[:, end] >= _HEAD)
+        starts = offsets[rows + 1] - _HEAD if end else offsets[rows]
+        some = gather(sample.reads.codes, starts, starts + _HEAD, np.full(len(rows), bool(end)))
+        for head, size in zip(spell(some), sample.sizes[rows].tolist(), strict=True):
+            heads[head] += size
+    return _primer_of(heads)
 
 
 def _primer_of(heads: Heads) -> Primer | None:
@@ -78,7 +55,7 @@ def _primer_of(heads: Heads) -> Primer | None:
     if 2 * len(primers) <= len(proposals):
         return None
     reads, sizes = encode(list(heads)), list(heads.values())
-    shares = [np.average(primer_ends(reads, (one,), 0) > 0, weights=sizes) for one in primers]
+    shares = [np.average(primer_ends(reads, one, 0) > 0, weights=sizes) for one in primers]
     return primers[np.argmax(shares)] if max(shares) >= _LEAST_SHARE else None
 
 

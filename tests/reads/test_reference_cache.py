@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from roughmaw.errors import logger
-from roughmaw.reads import cache
+from roughmaw.reads import reference_cache as cache
 from roughmaw.reads.classify import classify_sequences
 from roughmaw.reads.index import Index, open_index
 
@@ -19,7 +19,7 @@ def folder(tmp_path, monkeypatch):
     return tmp_path / "cache" / "built"
 
 
-def fetch(source, kind="bytes-1", code=()):
+def fetch(source, kind="bytes-1", code=__file__):
     """The source's bytes by way of the cache, and whether they had to be built."""
     builds = []
 
@@ -38,7 +38,7 @@ def test_content_format_and_code_are_the_key(write):
     assert [fetch(source), fetch(source)] == [(b"one", True), (b"one", False)]
     assert fetch(write("copy", "one")) == (b"one", False)
     assert fetch(source, kind="bytes-2") == (b"one", True)
-    assert fetch(source, code=[write("code.py", "x = 1")]) == (b"one", True)
+    assert fetch(source, code=write("code.py", "x = 1")) == (b"one", True)
 
 
 def test_an_unchanged_source_is_not_read_again(write, monkeypatch):

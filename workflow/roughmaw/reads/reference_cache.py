@@ -1,7 +1,7 @@
-"""Array files that take long to build, kept in the cache folder.
+"""The indexes of references, in the user's cache folder.
 
-An entry is named by the content of its sources and by the code that builds it. A note for each
-set of source paths names their latest entry; an entry that no note names is deleted.
+An entry follows the content of its sources, wherever they are. A note for each set of source paths
+spares reading them again, and names their latest entry; an entry that no note names is deleted.
 """
 
 import hashlib
@@ -12,13 +12,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from logging.handlers import BufferingHandler
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from numpy.typing import NDArray
 
 from roughmaw.errors import InputError, logger
-from roughmaw.fingerprint import fingerprint
-from roughmaw.io.array_file import DamagedFileError, load_arrays, save_arrays
+from roughmaw.io.array_file import load_arrays, save_arrays
+from roughmaw.io.cache import Cache, digest
 from roughmaw.io.download import cache_folder
 from roughmaw.io.files import PathLike, write_text
 
@@ -27,44 +27,61 @@ Contents = tuple[dict[str, Any], dict[str, NDArray]]  # a header and arrays, as 
 _COARSEST_CLOCK = 2  # seconds; a file that changed more lately may change again under one date
 
 
+class _Built(NamedTuple):
+    header: dict[str, Any]
+    arrays: dict[str, NDArray]
+    sources: list[str]  # as its warnings name them
+    warnings: list[str]
+    is_new: bool = False
+    is_sound: bool = True  # not if a source changed while it was read
+
+    def save(self, path: PathLike) -> None:
+        origin = {"sources": self.sources, "warnings": self.warnings}
+        with suppress(OSError, InputError):  # an unwritable cache only means that nothing is kept
+            if self.is_sound:
+                save_arrays(path, self.header | origin, self.arrays)
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        header, arrays = load_arrays(path)
+        return cls(header, arrays, header.pop("sources"), header.pop("warnings"))
+
+
 def cached_arrays(
-    kind: str, sources: Sequence[PathLike], code: Sequence[Path], build: Callable[[], Contents]
+    kind: str, sources: Sequence[PathLike], code: PathLike, build: Callable[[], Contents]
 ) -> Contents:
     """What `build` makes of the files `sources`, built only if the cache lacks it.
 
-    `kind` names the format, as "index-2" does. `code` is the module that builds it, whose imports
-    count too, and any data of the package that it reads. The build's warnings are given each time.
+    `kind` names the format, as "index-2" does, and `code` is the module that builds it. The build's
+    warnings are given each time.
     """
     paths = [Path(source).resolve() for source in sources]
     if not all(path.is_file() for path in paths):
         return build()  # which says what is wrong
     folder = cache_folder() / "built"
-    note_path = folder / f"{kind}-{_digest(list(map(str, paths)))}.json"
-    earlier = _read_note(note_path)
+    cache = Cache(_Built, folder, ".bin", code)
+    note_path = folder / f"{kind}-{digest(list(map(str, paths)))}.json"
+    earlier, dates = _read_note(note_path), _dates(paths)
     note = _describe(paths, earlier)
-    note["entry"] = f"{kind}-{_digest([note['contents'], fingerprint(code)])}.bin"
+    entry = cache.entry(kind, note["contents"])
+    note["entry"] = entry.name
     if note != earlier:
-        with suppress(OSError, InputError):  # an unwritable cache only means that nothing is kept
-            write_text(json.dumps(note), note_path)
-            _delete_stale(folder)
+        with suppress(OSError, InputError):
+            write_text(json.dumps(note), note_path)  # before its entry, which is thus never unnamed
+            cache.keep_only(lambda: _named_entries(folder))
 
-    with suppress(OSError, DamagedFileError):
-        header, arrays = load_arrays(folder / note["entry"])
-        names = header.pop("sources")
-        for warning in header.pop("warnings"):
-            for then, now in zip(names, sources, strict=True):
-                warning = warning.replace(then, str(now))
-            logger.warning("%s", warning)
-        return header, arrays
+    def make() -> _Built:
+        with _recorded_warnings() as records:
+            header, arrays = build()
+        names, warnings = list(map(str, sources)), [record.getMessage() for record in records]
+        return _Built(header, arrays, names, warnings, is_new=True, is_sound=_dates(paths) == dates)
 
-    dates = _dates(paths)
-    with _recorded_warnings() as records:
-        header, arrays = build()
-    origin = {"sources": list(map(str, sources)), "warnings": [r.getMessage() for r in records]}
-    with suppress(OSError, InputError):
-        if _dates(paths) == dates:
-            save_arrays(folder / note["entry"], header | origin, arrays)
-    return header, arrays
+    built = cache.fetch(entry, make)
+    for warning in () if built.is_new else built.warnings:
+        for then, now in zip(built.sources, sources, strict=True):
+            warning = warning.replace(then, str(now))
+        logger.warning("%s", warning)
+    return built.header, built.arrays
 
 
 def _describe(paths: list[Path], earlier: dict[str, Any]) -> dict[str, Any]:
@@ -85,10 +102,6 @@ def _hash(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:32]
-
-
 def _read_note(path: Path) -> dict[str, Any]:
     with suppress(OSError, ValueError):
         note = json.loads(path.read_bytes())
@@ -97,17 +110,14 @@ def _read_note(path: Path) -> dict[str, Any]:
     return {}
 
 
-def _delete_stale(folder: Path) -> None:
-    """A note is written before its entry, so another process's new entry is never taken."""
-    entries = set(folder.glob("*.bin"))
+def _named_entries(folder: Path) -> Iterator[Path]:
+    """Notes whose sources are gone are removed on the way."""
     for path in folder.glob("*.json"):
         note = _read_note(path)
         if note and all(Path(source).exists() for source in note["paths"]):
-            entries.discard(folder / note["entry"])
+            yield folder / note["entry"]
         else:
             path.unlink(missing_ok=True)
-    for entry in entries:
-        entry.unlink(missing_ok=True)
 
 
 @contextmanager
