@@ -1,4 +1,6 @@
 import errno
+import gzip
+import lzma
 import os
 import resource
 import subprocess
@@ -11,9 +13,10 @@ import pytest
 
 from roughmaw import InputError
 from roughmaw.errors import logged_to, logger
-from roughmaw.io.files import atomic_path
+from roughmaw.io.files import atomic_path, open_input
+from roughmaw.io.grid import read_rows
 from roughmaw.io.matrix import read_strips, stack_shards, write_strips
-from roughmaw.io.tsv import read_tsv, stack_tsv, write_tsv
+from roughmaw.io.tsv import read_tsv, stack_tsv, write_rows, write_tsv
 
 ROUGHMAW = [sys.executable, "-m", "roughmaw"]
 
@@ -53,6 +56,28 @@ def test_tables_keep_text_as_text(tmp_path):
     table = read_tsv(tmp_path / "b.tsv")
     assert table["'=name"].tolist() == ["'=CMD()", "'@x", "'+a", *names[3:]] * 2
     assert set(table["value"]) == {-1.0}
+
+
+def write_frame(rows, path):
+    write_tsv(pd.DataFrame(rows[1:], columns=rows[0]), path)
+
+
+@pytest.mark.parametrize("write_table", [write_rows, write_frame])
+def test_a_cell_with_a_quote_is_quoted(write_table, tmp_path):
+    """R takes a bare quote anywhere in a cell to open a string."""
+    rows = [["id", 'size in "'], ["a", '5" pot'], ["b", '"tall"'], ["c", "it's"]]
+    write_table(rows, path := tmp_path / "samples.tsv")
+    assert path.read_text() == 'id\t"size in """\na\t"5"" pot"\nb\t"""tall"""\nc\tit\'s\n'
+    assert read_tsv(path).to_numpy().tolist() == rows[1:]
+    assert [row.cells for row in read_rows(path)] == rows
+
+
+@pytest.mark.parametrize("name", ["a.gz", "a.bz2", "a.xz", "a.zst", "a.txt"])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, lzma.compress])
+def test_compression_is_told_by_content_and_not_by_name(name, pack, tmp_path):
+    (tmp_path / name).write_bytes(pack(b">a\nACGT\n"))
+    with open_input(tmp_path / name) as stream:
+        assert stream.read() == b">a\nACGT\n"
 
 
 def test_a_jobs_error_goes_to_its_log(tmp_path, capsys):

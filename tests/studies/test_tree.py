@@ -45,3 +45,11 @@ def test_few_or_equal_sequences(monkeypatch, size):
 
 def test_no_features():
     assert build_tree(table_of(np.ones((0, 2)))).strip() == ";"
+
+
+def test_ids_are_quoted_as_newick_asks():
+    ids = ["it's", "'a", "b'", "a b", "a_b", "(x:1,y);", "[z]", "ASV1"]
+    table = table_of(np.ones((8, 1)), sequences=["ACGTTGCA"] * 8)._replace(ids=ids)
+    newick = build_tree(table)
+    assert all(label in newick for label in ("'it''s':", "'a b':", "ASV1:"))
+    assert sorted(tip.name for tip in TreeNode.read([newick]).tips()) == sorted(ids)

@@ -32,7 +32,8 @@ def open_input(path: PathLike) -> Iterator[BinaryIO]:
     """Open a plain, gz, bz2, xz or zst file. Damage met while reading it is an `InputError`."""
     if _is_stream(Path(path)):
         raise InputError(f"{path} is a pipe or a device; save it as a file, which can be reread")
-    with Path(path).open("rb") as raw:
+    # Given no name, xopen goes by the content. A browser may unpack a .gz and keep its name.
+    with Path(path).open("rb") as named, open(named.fileno(), "rb", closefd=False) as raw:
         try:
             with xopen.xopen(raw, "rb", threads=0) as stream:
                 yield stream

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _FORMULA = re.compile(r"\s*[=+\-@].", re.DOTALL)
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
-_NEEDS_QUOTES = re.compile(r'^"|[\t\r\n]')
+_NEEDS_QUOTES = re.compile(r'["\t\r\n]')  # R takes a quote anywhere in a cell to open a string
 
 
 def as_text(cell: Any) -> Any:
@@ -24,7 +24,7 @@ def as_text(cell: Any) -> Any:
 
 def tsv_field(text: str) -> str:
     """Users' text as one safe field, for tables that are streamed and never held as a frame."""
-    if text[:1].isalnum() and text.isprintable():  # as nearly all are
+    if text[:1].isalnum() and text.isprintable() and '"' not in text:  # as nearly all are
         return text
     text = as_text(text)
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

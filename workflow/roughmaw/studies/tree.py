@@ -4,6 +4,7 @@ The distance grows about as the root of the number of substitutions, so its squa
 branches, as neighbour joining assumes.
 """
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,6 +18,7 @@ from roughmaw.words.smaw import SmawIndex, smaw_distances
 
 MOST_JOINED = 2000  # neighbour joining takes cubic time, and a few seconds for these
 _PLACED_AT_ONCE = 8000
+_NEEDS_QUOTES = re.compile(r"[\s_'()\[\]:;,]")  # in Newick, a bare _ stands for a space
 
 
 def build_tree(table: FeatureTable, threads: int | None = None) -> str:
@@ -27,7 +29,7 @@ def build_tree(table: FeatureTable, threads: int | None = None) -> str:
     """
     if len(table.ids) < 2:
         tips = [TreeNode(name, 0.0) for name in table.ids]
-        return str(TreeNode(children=tips))
+        return _newick(TreeNode(children=tips))
     order = np.argsort(-table.counts.sum(axis=1), kind="stable")
     tree = _join([table.ids[i] for i in order], [table.sequences[i] for i in order], threads)
     if len(order) > 2:
@@ -36,7 +38,7 @@ def build_tree(table: FeatureTable, threads: int | None = None) -> str:
         tree.append(TreeNode(length=0.0, children=tree.children[1:]))
     for node in tree.traverse(include_self=False):
         node.length = float(f"{node.length or 0:.6g}")
-    return str(tree)
+    return _newick(tree)
 
 
 def tree_methods(features: int) -> str:
@@ -49,6 +51,18 @@ def tree_methods(features: int) -> str:
         "their minimal absent words (Chairungsee and Crochemore 2012)"
         f"{backbone * (features > MOST_JOINED)}, and rooted at its midpoint."
     )
+
+
+def _newick(tree: TreeNode) -> str:
+    """scikit-bio's writer leaves a name with an apostrophe unquoted."""
+    text_of: dict[int, str] = {}
+    for node in tree.postorder():
+        children = ",".join(text_of.pop(id(child)) for child in node.children)
+        name = node.name or ""
+        label = "'" + name.replace("'", "''") + "'" if _NEEDS_QUOTES.search(name) else name
+        length = "" if node.length is None else f":{node.length}"
+        text_of[id(node)] = (children and f"({children})") + label + length
+    return text_of[id(tree)] + ";\n"
 
 
 def _join(ids: Sequence[str], sequences: Sequence[str], threads: int | None) -> TreeNode:
