@@ -317,3 +317,14 @@ def test_an_ordinary_table_is_parsed_once(form, frame, save, monkeypatch):
     read_labelled_table(path := save(FORMS[form](frame)), "tissue")
     read_new_samples(path, ["UP", "DOWN"])
     assert len(opened) == 2
+
+
+@pytest.mark.parametrize("mark", ["-666", "-666.0"])
+def test_a_gcts_mark_for_no_annotation_is_missing(mark, save):
+    text = (
+        f"#1.3\n2 5 1 1\nid symbol a b c d e\ntissue na {mark} x x y y\n"
+        f"g1 {mark} 1 2 3 4 -666\ng2 TP53 5 6 7 8 9\n"
+    ).replace(" ", "\t")
+    table = read_labelled_table(save(text), "tissue")
+    assert (table.samples, table.symbols) == (list("bcde"), {"g2": "TP53"})
+    assert table.values[-1, 0] == -666

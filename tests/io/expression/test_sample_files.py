@@ -152,6 +152,24 @@ def test_a_broken_sample_is_refused_by_name(spoil, message, folder):
         read(folder)
 
 
+@pytest.mark.parametrize("tool", ["salmon", "kallisto", "RSEM", "stranded STAR", "GDC"])
+def test_a_file_that_is_cut_inside_its_last_number_is_refused(tool, tmp_path):
+    path = write_sample(tmp_path, tool, "s3")
+    path.write_bytes(path.read_bytes()[:-2])
+    with pytest.raises(InputError, match=f"{path.name}: .*cut short"):
+        read_new_samples(path, GENES)
+
+
+def test_plain_lists_may_lack_the_last_line_break_if_all_do(folder):
+    first, *others = fill(folder, "cut down")
+    for path in others:
+        path.write_text(path.read_text().rstrip())
+    with pytest.raises(InputError, match=r"gut_2\.txt: .*cut short"):
+        read(folder)
+    first.write_text(first.read_text().rstrip())
+    assert read(folder).values.tolist() == COUNTS.tolist()
+
+
 def test_a_folder_needs_one_tools_counts_once_for_each_sample(folder):
     (folder / "empty").mkdir()
     with pytest.raises(InputError, match="holds no sample's counts"):

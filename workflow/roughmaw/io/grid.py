@@ -73,6 +73,13 @@ def read_lines(path: PathLike) -> Iterator[str]:
             yield line.removeprefix("\ufeff")
 
 
+def ends_in_mid_line(path: PathLike) -> bool:
+    """Whether the file is text whose last line has no line break."""
+    with _open_table(path) as stream:
+        content = stream.read().rstrip(b" \0")  # UTF-16 pads its characters with zeros
+    return not (content.startswith(WORKBOOK_MAGIC) or content.endswith((b"\n", b"\r")))
+
+
 def find_separator(lines: list[str], choices: str = _SEPARATORS) -> str:
     """The choice, or a space, that cuts the most lines alike. R's header may be one cell short."""
     lines = [line for line in lines if line.strip()]

@@ -29,6 +29,7 @@ from roughmaw.io.grid import (
 
 _SOFT_ENTITIES = ("^database", "^dataset", "^series", "^platform", "^sample")
 _GCT_VERSIONS = ("#1.2", "#1.3")
+_GCT_MISSING = ("-666", "-666.0")  # in annotations only, as in cmapPy
 _ARFF_ATTRIBUTE = re.compile(r"""@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))""", re.IGNORECASE)
 
 
@@ -80,8 +81,13 @@ def _gct(path: PathLike, rows: Iterator[Row]) -> TextTable:
 
     def trimmed_rows() -> Iterator[Row]:
         count = 0
-        for count, row in enumerate(body, 1):  # noqa: B007
-            yield Row(row.line, pick(row.cells, kept))
+        for count, row in enumerate(body, 1):
+            cells = pick(row.cells, kept)
+            if count <= about_samples:
+                cells = ["" if tidy(cell) in _GCT_MISSING else cell for cell in cells]
+            elif symbols and tidy(cells[1]) in _GCT_MISSING:
+                cells = [cells[0], "", *cells[2:]]
+            yield Row(row.line, cells)
         if count != genes + about_samples:
             raise InputError(
                 f"{path}: line 2 declares {genes:,} genes, but there are {count - about_samples:,}"

@@ -10,6 +10,7 @@ from roughmaw.io.expression.folders import SampleFile, search_folder
 from roughmaw.io.expression.number_grid import check_size
 from roughmaw.io.expression.quantifiers import TWO_COLUMNS, Sample, read_sample
 from roughmaw.io.expression.sources import Measurements
+from roughmaw.io.grid import ends_in_mid_line
 from roughmaw.progress import progress
 from roughmaw.wording import listing
 
@@ -31,6 +32,7 @@ def merge_samples(files: list[SampleFile], source: Path) -> Measurements:
         sample = read_sample(file.path, file.columns) if row else first
         values[row] = _in_order_of(first, sample, files[0].path, file.path)
         strands[sample.strand] += 1
+    _refuse_cut_files(files)
     _note_what_was_read(files, strands)
     names = {"": first.genes} | ({"symbol": first.symbols} if first.symbols else {})
     return Measurements(values, [file.name for file in files], names, {})
@@ -49,6 +51,19 @@ def _in_order_of(first: Sample, sample: Sample, first_path: Path, path: Path) ->
         )
     order, wanted = (np.argsort(genes, stable=True) for genes in (sample.genes, first.genes))
     return sample.counts[order[wanted.argsort()]]
+
+
+def _refuse_cut_files(files: list[SampleFile]) -> None:
+    """A number that has lost its last digits still reads as one, but every tool ends its lines.
+
+    Lists of genes and counts may have been typed, so they are only held to end alike.
+    """
+    cut = [file for file in files if ends_in_mid_line(file.path)]
+    if cut and (len(cut) < len(files) or any(file.columns.tool != TWO_COLUMNS for file in cut)):
+        raise InputError(
+            f"{cut[0].path}: the last line has no end, so the file seems to be cut short; "
+            "copy it again or, if it is whole, add a line break"
+        )
 
 
 def _note_what_was_read(files: list[SampleFile], strands: Counter[str]) -> None:
