@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from hdf5_damage import damaged_copies
 from roughmaw.errors import InputError
 from roughmaw.io.expression import read_labelled_table, read_new_samples
 
@@ -97,6 +98,18 @@ def test_a_broken_h5ad_is_refused(spoil, message, h5ad):
         spoil(file)
     with pytest.raises(InputError, match=message):
         read_labelled_table(h5ad, "tissue")
+
+
+def test_a_damaged_byte_is_harmless_or_gives_one_line(h5ad):
+    make_sparse(h5ad, "csr_matrix")
+    refusals = []
+    for copy in damaged_copies(h5ad):
+        try:
+            check(read_labelled_table(copy, "tissue"))
+        except InputError as error:
+            refusals.append(str(error))
+    assert len(refusals) > 100
+    assert all(line.startswith(str(copy)) and "\n" not in line for line in refusals)
 
 
 def data_set(is_full=False):

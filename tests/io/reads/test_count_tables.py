@@ -1,5 +1,7 @@
 """ASVs with their count tables, through the command."""
 
+import json
+
 import biom
 import h5py
 import numpy as np
@@ -7,7 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hdf5_damage import damaged_copies
 from read_files import artifact, fasta
+from roughmaw import InputError
 from roughmaw.io import grid
 from roughmaw.io.reads.counts import read_features
 
@@ -72,15 +76,74 @@ def test_ambiguous_counts_are_refused(text, cause, refusal, write, asvs):
     assert cause in refusal(asvs, "--counts", write("counts.csv", text))
 
 
-@pytest.mark.parametrize("name", ["json.biom", "hdf5.biom", "table.qza"])
-def test_biom_tables(name, classify, asvs, write, tmp_path, genus_counts):
+BIOM_FILES = ["json.biom", "hdf5.biom", "table.qza"]
+
+
+@pytest.fixture
+def biom_folder(write, tmp_path):
     table = biom.Table(np.array([[1000, 4], [1, 2], [5, 0]]), ["v1", "v2", "b"], ["gut", "skin"])
     write("json.biom", table.to_json("a test"))
     with h5py.File(tmp_path / "hdf5.biom", "w") as file:
         table.to_hdf5(file, "a test")
     write("table.qza", artifact((tmp_path / "hdf5.biom").read_bytes(), "feature-table.biom"))
-    classify(asvs, "--counts", tmp_path / name)
+    return tmp_path
+
+
+@pytest.mark.parametrize("name", BIOM_FILES)
+def test_biom_tables(name, classify, asvs, biom_folder, genus_counts):
+    classify(asvs, "--counts", biom_folder / name)
     assert genus_counts() == EXPECTED
+
+
+def test_a_damaged_byte_of_a_biom_is_harmless_or_gives_one_line(asvs, biom_folder):
+    whole, refusals = read_features(biom_folder / "hdf5.biom", asvs), []
+    for copy in damaged_copies(biom_folder / "hdf5.biom"):
+        try:
+            assert (read_features(copy, asvs).counts != whole.counts).nnz == 0
+        except InputError as error:
+            refusals.append(str(error))
+    assert len(refusals) > 50
+    assert all(line.startswith(str(copy)) and "\n" not in line for line in refusals)
+
+
+def test_a_biom_whose_counts_point_outside_it_is_refused(asvs, biom_folder):
+    with h5py.File(biom_folder / "hdf5.biom", "a") as file:
+        file["sample/matrix/indices"][0] = 2**30
+    with pytest.raises(InputError, match="damaged"):
+        read_features(biom_folder / "hdf5.biom", asvs)
+
+
+@pytest.mark.parametrize("name", [*BIOM_FILES, "columns.csv", "rows.csv", "mothur.txt"])
+def test_the_limit_on_samples_is_exact(name, asvs, biom_folder, write):
+    write("columns.csv", "id,gut,skin,Total,taxonomy\nb,1,2,3,x\n")
+    write("rows.csv", "id,b,v1\ngut,1,2\nskin,3,4\nTotal,4,6\n")
+    write("mothur.txt", "#Compressed Format\nname\ttotal\tgut\tskin\nb\t5\t1,5\n")
+    assert read_features(biom_folder / name, asvs, most_samples=2).samples == ["gut", "skin"]
+    with pytest.raises(InputError, match=f"{name}: .* limit of 1 samples"):
+        read_features(biom_folder / name, asvs, most_samples=1)
+
+
+MANY = [f"s{number}" for number in range(500)]
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        f"id,{','.join(MANY)}\nb{',1' * 500}\nv1{',0.5' * 500}\n",
+        "id,b,v1\n" + "".join(f"{name},1,2\n" for name in MANY) + "last,0.5,1\n",
+        f"#Compressed Format\nname total {' '.join(MANY)}\nb 9 1,5\n",
+        json.dumps({"columns": [{"id": name} for name in MANY]}),
+    ],
+    ids=["columns", "rows", "mothur", "json"],
+)
+def test_too_many_samples_are_refused_before_a_later_fault_is_met(start, asvs, write):
+    with pytest.raises(InputError, match="limit of 10 samples"):
+        read_features(write("counts.txt", start), asvs, most_samples=10)
+
+
+def test_a_table_goes_with_one_file_of_features(asvs, write):
+    with pytest.raises(InputError, match="one file of features, not 2"):
+        read_features(write("counts.csv", "id,gut\nb,1\n"), asvs, asvs)
 
 
 @pytest.mark.parametrize("option", [[], ["--counts"]])

@@ -12,15 +12,15 @@ from roughmaw.io.expression.sources import Measurements
 from roughmaw.io.expression.vocabulary import SYMBOL
 from roughmaw.io.files import PathLike, open_input
 from roughmaw.io.grid import tidy
+from roughmaw.io.hdf5 import HDF5_MAGIC, open_hdf5, read_sparse
 from roughmaw.wording import listing
 
-_HDF5 = b"\x89HDF\r\n\x1a\n"
 _OTHER_ID = re.compile(r"(gene|ensembl|entrez|feature)(_gene)?_?ids?", re.IGNORECASE)
 
 
 def is_hdf5(path: PathLike) -> bool:
     with open_input(path) as stream:
-        return stream.read(len(_HDF5)) == _HDF5
+        return stream.read(len(HDF5_MAGIC)) == HDF5_MAGIC
 
 
 def read_h5ad(path: PathLike) -> Measurements:
@@ -29,15 +29,10 @@ def read_h5ad(path: PathLike) -> Measurements:
 
     with open_input(path) as stream:
         source = path if h5py.is_hdf5(path) else io.BytesIO(stream.read())  # GEO's are compressed
-    try:
-        with h5py.File(source) as file:
-            if not all(isinstance(file.get(frame), h5py.Group) for frame in ("obs", "var")):
-                raise InputError(f"{path}: this HDF5 file is no h5ad of anndata 0.7 or later")
-            return _measurements(file, path)
-    except (OSError, LookupError, TypeError, ValueError) as error:
-        if isinstance(error, InputError):
-            raise
-        raise InputError(f"{path}: the h5ad file is cut short or damaged ({error})") from error
+    with open_hdf5(source, path, "h5ad") as file:
+        if not all(isinstance(file.get(frame), h5py.Group) for frame in ("obs", "var")):
+            raise InputError(f"{path}: this HDF5 file is no h5ad of anndata 0.7 or later")
+        return _measurements(file, path)
 
 
 def _measurements(file: Any, path: PathLike) -> Measurements:
@@ -73,10 +68,7 @@ def _dense(matrix: Any) -> np.ndarray:
     from scipy.sparse import csc_array, csr_array
 
     kind = {"csr_matrix": csr_array, "csc_matrix": csc_array}[matrix.attrs["encoding-type"]]
-    parts = matrix["data"].astype(np.float32)[()], matrix["indices"][()], matrix["indptr"][()]
-    sparse = kind(parts, tuple(matrix.attrs["shape"]))
-    sparse.check_format()  # SciPy would follow a wrong index out of its array
-    return sparse.toarray()
+    return read_sparse(matrix, kind, tuple(matrix.attrs["shape"]), np.float32).toarray()
 
 
 def _column(frame: Any, name: str) -> list[str]:

@@ -27,6 +27,7 @@ _ANNOTATION = re.compile(
     r"|notes?|remarks?|comments?|description"
 )
 _TOTAL = re.compile(r"(grand )?totals?|sum")
+_MOST_BESIDE_SAMPLES = 100  # room for ids, ranks and totals, which are known only at the end
 _SHARED_COLUMNS = ["label", "group", "numotus"]  # of mothur's shared file
 # Such as 0.25, <5, 12 reads or #REF!. It is too short to be an MD5 id that lacks letters.
 _LIKE_A_NUMBER = re.compile(r"[-−+<>(~]? ?[.,]?\d[-+\d.,'’ eE]{0,24}(\W*| [a-z]+)|#[A-Z/0]+[!?]")
@@ -45,7 +46,16 @@ class _Body(NamedTuple):
     words: dict[int, list[tuple[int, str]]]  # by column, the line and text of what is no number
 
 
-def read_text_table(path: PathLike, is_feature: IsFeature, wanted: str) -> CountTable:
+def check_samples(path: PathLike, samples: int, most_samples: float) -> None:
+    if samples > most_samples:
+        raise InputError(
+            f"{path}: the table is over the limit of {most_samples:,} samples; split it"
+        )
+
+
+def read_text_table(
+    path: PathLike, is_feature: IsFeature, wanted: str, most_samples: float
+) -> CountTable:
     """`is_feature` settles which way round the table is. `wanted` describes such names."""
     header, rows = read_table(path)
     if list(map(fold, header[:3])) == _SHARED_COLUMNS:
@@ -61,7 +71,12 @@ def read_text_table(path: PathLike, is_feature: IsFeature, wanted: str) -> Count
     if is_feature(header[key]):
         raise InputError(f"{path}: the table has no header or column that names the samples")
 
-    body = _read_body(path, header, chain(first, rows), key)
+    rows = chain(first, rows)
+    if not across:
+        check_samples(path, len(header) - _MOST_BESIDE_SAMPLES, most_samples)
+    elif not down:
+        rows = _within_limit(path, rows, most_samples)
+    body = _read_body(path, header, rows, key)
     down = sum(map(is_feature, body.labels))
     if down == across:
         raise InputError(f"{path}: both rows and columns have {wanted}; rename the samples")
@@ -85,6 +100,12 @@ def _shared_rows(path: PathLike, rows: Iterable[Row], kept: np.ndarray) -> Itera
                 "keep the lines of the one that the sequences stand for"
             )
         yield Row(line, pick(cells, kept))
+
+
+def _within_limit(path: PathLike, samples: Iterable[Row], most_samples: float) -> Iterator[Row]:
+    for count, row in enumerate(samples, start=1):
+        check_samples(path, count - _MOST_BESIDE_SAMPLES, most_samples)
+        yield row
 
 
 def _is_comment(row: Row, is_feature: IsFeature) -> bool:

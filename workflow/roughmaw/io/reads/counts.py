@@ -1,5 +1,6 @@
 """Features, such as ASVs, with their counts in each sample."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from scipy.sparse import csc_array, eye_array
 from roughmaw.errors import InputError, logger
 from roughmaw.io.files import PathLike
 from roughmaw.io.reads.count_formats import read_special_format
-from roughmaw.io.reads.count_table import CountTable, IsFeature, read_text_table
+from roughmaw.io.reads.count_table import CountTable, IsFeature, check_samples, read_text_table
 from roughmaw.io.reads.record import Record, without_size
 from roughmaw.io.reads.sequences import read_sequences
 from roughmaw.wording import listing
@@ -26,10 +27,16 @@ class Features(NamedTuple):
     counts: csc_array  # records × samples
 
 
-def read_features(table: PathLike, sequences: PathLike | None = None) -> Features:
-    """Join a table to a file of sequences, by id or by sequence. DADA2's needs no such file."""
-    if sequences is None or sequences == table:
-        return _from_table_alone(table)
+def read_features(table: PathLike, *files: PathLike, most_samples: float = math.inf) -> Features:
+    """Join a table to one file of sequences, by id or by sequence. DADA2's needs no such file.
+
+    A table with more than `most_samples` is refused as soon as that shows.
+    """
+    if len(files) > 1:
+        raise InputError(f"{table} goes with one file of features, not {len(files)}")
+    if not files or files[0] == table:
+        return _from_table_alone(table, most_samples)
+    (sequences,) = files
     records = list(read_sequences(sequences))
     _refuse_repeats([record.id for record in records], sequences, "id")
     otus = {m[1]: i for i, record in enumerate(records) if (m := _MOTHUR_OTU.match(record.header))}
@@ -37,7 +44,9 @@ def read_features(table: PathLike, sequences: PathLike | None = None) -> Feature
     place_of |= {record.id: i for i, record in enumerate(records)}
 
     wanted = f"an id of {sequences}, such as {records[0].id!r}"
-    features, samples, counts, _ = _read(table, lambda name: without_size(name) in place_of, wanted)
+    features, samples, counts, _ = _read(
+        table, lambda name: without_size(name) in place_of, wanted, most_samples
+    )
     features = list(map(without_size, features))
     if unknown := [name for name in features if name not in place_of]:
         raise InputError(f"{table}: {sequences} has no sequence for {listing(unknown)}")
@@ -51,9 +60,11 @@ def read_features(table: PathLike, sequences: PathLike | None = None) -> Feature
     return Features(records, samples, _in_64_bits(counts))
 
 
-def _from_table_alone(table: PathLike) -> Features:
+def _from_table_alone(table: PathLike, most_samples: float) -> Features:
     wanted = "sequences for names; give the features' FASTA too"
-    features, samples, counts, ids = _read(table, lambda name: bool(_DNA.fullmatch(name)), wanted)
+    features, samples, counts, ids = _read(
+        table, lambda name: bool(_DNA.fullmatch(name)), wanted, most_samples
+    )
     if not all(map(_DNA.fullmatch, features)):
         raise InputError(f"{table}: not every feature has {wanted}")
     names = zip(ids or features, features, strict=True)
@@ -68,8 +79,10 @@ def _in_64_bits(counts: csc_array) -> csc_array:
     return counts
 
 
-def _read(path: PathLike, is_feature: IsFeature, wanted: str) -> CountTable:
-    table = read_special_format(path) or read_text_table(path, is_feature, wanted)
+def _read(path: PathLike, is_feature: IsFeature, wanted: str, most_samples: float) -> CountTable:
+    table = read_special_format(path, most_samples)
+    table = table or read_text_table(path, is_feature, wanted, most_samples)
+    check_samples(path, len(table.samples), most_samples)
     if not table.features or not table.samples:
         raise InputError(f"{path}: the table has no counts")
     if "" in table.samples:
