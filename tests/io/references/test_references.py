@@ -13,6 +13,7 @@ from roughmaw.io.references.lineages import NAMED_RANKS, RANKS, spell, unspell
 from roughmaw.io.references.reader import read_reference
 from roughmaw.io.references.writer import write_reference
 from roughmaw.papers.bacteria.taxa import number_genera
+from roughmaw.reads.species.names import species_in
 
 NAMES = ("Bacteria", "Bacillota", "Bacilli", "Bacillales", "Bacillaceae", "Bacillus")
 PATH, PREFIXED = ";".join(NAMES), ";".join(spell(NAMES, RANKS))
@@ -113,6 +114,57 @@ def test_uneven_paths_get_no_rank_names(from_headers):
 @pytest.mark.parametrize("organism", ["Bacillus sp. B1", "Zea mays", "uncultured Bacillus sp."])
 def test_silvas_last_field_is_a_species_only_of_its_genus(organism, from_headers):
     assert from_headers(f"X.1.9 {PATH};{organism}").lineages == [NAMES]
+
+
+def with_species(genus, species):
+    return f"X {PREFIXED.replace('g__Bacillus', f'g__{genus}')};s__{species}".replace(";", "; ")
+
+
+@pytest.mark.parametrize(
+    ("genus", "species"),
+    [
+        ("Vibrio", "Triticum_aestivum"),
+        ("Vibrio", "Triticum aestivum"),
+        ("Chloroplast", "Zea_mays"),
+        ("uncultured", "Homo_sapiens"),
+        ("Paenibacillus", "Bacillus_subtilis"),
+        ("Candidatus_Arthromitus", "Candidatus_Pelagibacter_ubique"),
+    ],
+)
+def test_a_species_of_another_genus_is_left_out(genus, species, from_headers, caplog):
+    caplog.set_level("INFO", "roughmaw")
+    (lineage,) = from_headers(with_species(genus, species)).lineages
+    assert lineage == (NAMES[:5] if genus == "uncultured" else (*NAMES[:5], genus))
+    assert species in caplog.text
+    assert species_in(with_species(genus, species)) == ""
+    assert species_in(f"X.1.9 {';'.join(NAMES[:5])};{genus};{species}") == ""
+
+
+@pytest.mark.parametrize(
+    ("genus", "species", "binomial"),
+    [
+        ("Bacillus", "subtilis", ""),
+        ("Blautia_A", "Blautia_A wexlerae", "Blautia_A wexlerae"),
+        ("Escherichia_710834", "Escherichia coli_E", "Escherichia coli_E"),
+        ("CAG-81", "CAG-81 sp900066055", "CAG-81 sp900066055"),
+        ("Escherichia-Shigella", "Shigella_flexneri", "Shigella flexneri"),
+        ("Clostridium_sensu_stricto_1", "Clostridium_butyricum", "Clostridium butyricum"),
+        ("[Eubacterium]_hallii_group", "Eubacterium_hallii", "Eubacterium hallii"),
+        ("Lachnoclostridium", "[Clostridium] scindens", "[Clostridium] scindens"),
+        ("Candidatus_Pelagibacter", "Pelagibacter_ubique", "Pelagibacter ubique"),
+        ("Pelagibacter", "Candidatus Pelagibacter ubique", "Candidatus Pelagibacter ubique"),
+        ("Ca_Microthrix", "Ca_Microthrix_parvicella", ""),
+        ("Amanita", "Amanita_muscaria", "Amanita muscaria"),
+        ("Zea:plas", "Zea_mays:plas", ""),
+    ],
+)
+def test_a_species_of_its_genus_is_kept_in_any_spelling(genus, species, binomial, from_headers):
+    assert from_headers(with_species(genus, species)).lineages == [(*NAMES[:5], genus, species)]
+    assert species_in(with_species(genus, species)) == binomial
+
+
+def test_a_species_is_kept_where_no_genus_is_stated(from_headers):
+    assert from_headers(with_species("", "Bacillus subtilis")).lineages[0][-1] == SPECIES[-1]
 
 
 @pytest.mark.parametrize("name", ["uncultured", "uncultured bacterium", "unidentified", "", "NA"])

@@ -46,7 +46,54 @@ def classify_files(
     paired: bool | None = None,
     threads: int | None = None,
 ) -> Abundances:
-    """What `roughmaw classify` does. The count tables go to `counts_folder(output)`."""
+    """Assign taxonomy to files of 16S reads and count them by taxon, as `roughmaw classify` does.
+
+    Parameters
+    ----------
+    reads : sequence of paths
+        Files or folders. Mates, lanes and barcode folders are joined into samples, and Sanger
+        traces into isolates. With `counts`, the one FASTA file of its features.
+    output : path
+        The taxonomy table. For NAME.tsv, a count table for each rank goes to NAME_counts/.
+    reference : Index, path, "rdp19" or "gold"
+        An index from `open_index`, a saved one, or what `read_reference` reads.
+    taxonomy : path, optional
+        The reference's lineages, if its headers lack them.
+    species : SpeciesIndex, path, "refseq" or "none", optional
+        The strains by which species are named. By default the reference's own, if it has that rank.
+    counts : path, optional
+        A table of each feature's count in each sample: text, BIOM, .qza, mothur's or DADA2's.
+    confidence : float
+        Each lineage is cut where the chance that it is right falls below this.
+    exclude : sequence of str
+        Taxa, such as "chloroplast", to leave out of the counts.
+    paired : bool, optional
+        Take the files two by two as R1 and R2, or each alone. By default told from names and ids.
+    threads : int, optional
+        All cores by default.
+
+    Returns
+    -------
+    Abundances
+        Each sample's reads by taxon, without those of `exclude`.
+
+    Raises
+    ------
+    InputError
+        If an input cannot be used, or an output would replace a file that roughmaw did not write.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> from roughmaw import read_reference
+    >>> gene = read_reference("gold").sequences[0]
+    >>> with TemporaryDirectory() as folder:
+    ...     reads = Path(folder, "gut.fasta")
+    ...     _ = reads.write_bytes(b">read1\\n" + gene[500:750])
+    ...     abundances = classify_files([reads], Path(folder, "taxonomy.tsv"), "gold")
+    >>> list(abundances.samples), abundances.reads_of("Acidothermus")
+    (['gut'], 1)
+    """
     inputs = [*reads, taxonomy, counts]
     inputs += [source for source in (reference, species) if isinstance(source, str | os.PathLike)]
     check_output(output, is_taxonomy_table, inputs)
@@ -114,8 +161,6 @@ def _features(reads: Sequence[PathLike], counts: PathLike | None) -> "Features |
     """The features, if a count table was given: with its FASTA, alone, or in place of reads."""
     if counts is None and not (len(reads) == 1 and _is_table(Path(reads[0]))):
         return None
-    if len(reads) > 1:
-        raise InputError(f"{counts} goes with one file of features, not {len(reads)}")
     from roughmaw.io.reads.counts import read_features
 
     return read_features(counts or reads[0], *reads)

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from roughmaw.errors import InputError
+from roughmaw.errors import InputError, logger
 from roughmaw.io.grid import tidy
 from roughmaw.io.references.lineage_positions import Style, place_by_position
 from roughmaw.io.references.lineage_prefixes import has_prefix, place_by_prefix
-from roughmaw.io.references.lineages import Lineage, is_placeholder, trimmed
+from roughmaw.io.references.lineages import Lineage, is_of_another_genus, is_placeholder, trimmed
+from roughmaw.wording import listing
 
 _NUMBERED_PREFIX = re.compile(r"^D_\d+__")
 _BOOTSTRAP = re.compile(r"\(\d+(\.\d+)?\)$")
@@ -28,8 +29,21 @@ def parse_lineages(
         paths, ranks = place_by_prefix(fields)
     else:
         paths, ranks = place_by_position(fields, style)
+    if {"genus", "species"} <= set(ranks):
+        _clear_foreign_species(paths, ranks.index("genus"), ranks.index("species"))
     lineages = [trimmed(["" if is_placeholder(name) else name for name in path]) for path in paths]
     return dict(zip(distinct, lineages, strict=True)), ranks[: max(map(len, lineages), default=0)]
+
+
+def _clear_foreign_species(paths: list[list[str]], genus: int, species: int) -> None:
+    """SILVA's species are the names that submitters gave, which are often their hosts'."""
+    foreign = []
+    for path in paths:
+        if len(path) > max(genus, species) and is_of_another_genus(path[species], path[genus]):
+            foreign.append(path[species])
+            path[species] = ""
+    if foreign:
+        logger.info("Left out species that are not of their genus: %s", listing(sorted({*foreign})))
 
 
 def _split(text: str) -> list[str]:

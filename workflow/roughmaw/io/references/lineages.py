@@ -34,6 +34,7 @@ _NO_EPITHETS = (
     "|group|clade|genomosp|genera|genus|sensu|incertae|unclassified"
 )
 _EPITHET = re.compile(rf"[ _](?!(?:{_NO_EPITHETS})(?![a-z]))[a-z][a-z-]+(?![^ _])")
+_LEADING_GENUS = re.compile(r"(?:Candidatus[ _])?([A-Z][a-z]+)[ _][a-z]")
 
 
 class LabelledSequences(NamedTuple):
@@ -84,6 +85,20 @@ def binomial(organism: str, genus: str) -> str:
         if name and organism.startswith(name) and (epithet := _EPITHET.match(organism, len(name))):
             return organism[: epithet.end()]
     return ""
+
+
+def is_of_another_genus(species: str, genus: str) -> bool:
+    """Whether `species` starts with a genus that is no word of `genus`, as a host's name does.
+
+    A bare epithet starts with none. NCBI's brackets say that a species is filed elsewhere.
+
+    >>> is_of_another_genus("Triticum_aestivum", "Vibrio")
+    True
+    >>> is_of_another_genus("Shigella_flexneri", "Escherichia-Shigella")
+    False
+    """
+    named = _LEADING_GENUS.match(species)
+    return bool(genus and named and named[1].lower() not in re.findall("[a-z]+", genus.lower()))
 
 
 def genus_place(names: Sequence[str]) -> int | None:

@@ -20,10 +20,34 @@ MAX_LENGTH = 30_000
 def read_reference(
     source: PathLike, taxonomy: PathLike | None = None, mirror: PathLike | None = None
 ) -> LabelledSequences:
-    """Read a file of sequences, or the built-in "rdp19" or "gold".
+    """Read reference sequences with their lineages. Those without one are left out and counted.
 
-    Lineages come from the table `taxonomy` if it is given, and else from the headers.
-    Sequences without one are left out and counted.
+    Parameters
+    ----------
+    source : path, "rdp19" or "gold"
+        A FASTA or .qza file, or a built-in reference. The style of its headers is told from them:
+        DADA2, SINTAX, RDP, SILVA, GTDB, Greengenes, UNITE or PR2.
+    taxonomy : path, optional
+        A table of lineages by id, from mothur, QIIME 2 or Emu. By default the headers have them.
+    mirror : path, optional
+        A folder that holds the download of "rdp19". By default `ROUGHMAW_MIRROR`, or the network.
+
+    Returns
+    -------
+    LabelledSequences
+        `ids`, `sequences` as bytes, `lineages` and `ranks`. A lineage is a tuple with a name for
+        each rank down to its last, and "" where a rank has none.
+
+    Raises
+    ------
+    InputError
+        If a file cannot be read, is over a limit, or gives no sequence a lineage.
+
+    Examples
+    --------
+    >>> gold = read_reference("gold")
+    >>> dict(zip(gold.ranks, gold.lineages[0]))["genus"]
+    'Acidothermus'
     """
     if str(source) in BUILT_IN and not Path(source).is_file():
         if taxonomy is not None:

@@ -2,7 +2,13 @@
 
 import re
 
-from roughmaw.io.references.lineages import Lineage, binomial, is_placeholder
+from roughmaw.io.references.lineages import (
+    RANKS,
+    Lineage,
+    binomial,
+    is_of_another_genus,
+    is_placeholder,
+)
 
 _FIELDS = re.compile(r"[;|\t]|,[a-z]:|\b[a-z]__")
 _SPLIT = r"(?:_[A-Z]{1,2})?(?:_\d+)?"  # as in GTDB's Blautia_A and Greengenes2's Blautia_A_141781
@@ -23,8 +29,14 @@ def species_in(header: str) -> str:
     >>> species_in("AB1.1 Bacillus sp. 12"), species_in("AB2.1 Uncultured soil bacterium")
     ('', '')
     """
-    for field in reversed(_FIELDS.split(header.translate(_QUOTES))):
-        for text in (field.strip(), field.strip().partition(" ")[2].lstrip()):
+    fields = list(filter(None, map(str.strip, _FIELDS.split(header.translate(_QUOTES)))))
+    is_lineage = len(fields) >= len(RANKS) and (
+        header.count(";") >= len(RANKS) - 1 or ",s:" in header
+    )
+    if is_lineage and is_of_another_genus(fields[-1], fields[-2]):
+        return ""
+    for field in reversed(fields):
+        for text in (field, field.partition(" ")[2].lstrip()):
             if name := _leading_binomial(text):
                 return name
     return ""
