@@ -1,3 +1,4 @@
+import gzip
 import hashlib
 import shutil
 import ssl
@@ -14,6 +15,7 @@ from roughmaw import InputError
 from roughmaw.io import download
 from roughmaw.io.download import obtain, unreachable, why_unreachable
 from roughmaw.io.registry import Dataset, RemoteFile, registry
+from roughmaw.io.transfer import transfer
 
 CONTENT = b"genes\n" * 1000
 # Each is a status, headers and a body.
@@ -28,6 +30,7 @@ PAGE = (200, {"Content-Type": "text/html; charset=utf-8"}, b"<html>Please sign i
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(address := self.path.strip("/"))
+        self.server.encodings = self.headers["Accept-Encoding"]
         replies = self.server.replies[address]
         status, headers, body = replies.pop(0) if len(replies) > 1 else replies[0]
         self.send_response(status)
@@ -66,7 +69,9 @@ def toy():
     return obtain("toy")["toy.csv"].read_bytes()
 
 
-@pytest.mark.parametrize("trouble", [[], [BUSY, BUSY], [CUT], [WRONG]])
+@pytest.mark.parametrize(
+    "trouble", [[], [BUSY] * 3, [CUT], [WRONG], [BUSY, CUT], [(429, {"Retry-After": "?"}, b"")]]
+)
 def test_a_download_survives_passing_trouble(site, trouble):
     site.replies["second"][:0] = trouble
     assert toy() == CONTENT
@@ -87,6 +92,22 @@ def test_a_bad_download_gives_each_cause_and_is_not_kept(site, tmp_path, reply, 
     with pytest.raises(InputError, match=f"toy.csv.*HTTP 404.*{cause}"):
         toy()
     assert not list(tmp_path.glob("cache/*"))
+
+
+@pytest.mark.parametrize(("reply", "tries"), [(BUSY, 4), (CUT, 4), (GONE, 1), (PAGE, 1)])
+def test_only_passing_trouble_gets_more_tries(site, reply, tries):
+    site.replies["first"] = [reply]
+    toy()
+    assert site.asked == ["first"] * tries + ["second"]
+
+
+def test_a_gz_that_is_served_as_an_encoding_arrives_as_it_is(site, tmp_path):
+    packed = gzip.compress(CONTENT)
+    site.replies["first"] = [(200, {"Content-Encoding": "gzip"}, packed)]
+    file = RemoteFile("toy.gz", hashlib.sha256(packed).hexdigest(), site.urls)
+    transfer(file, tmp_path / file.name)
+    assert (tmp_path / file.name).read_bytes() == packed
+    assert site.encodings == "identity"  # or a server might compress a plain file
 
 
 @pytest.mark.parametrize("spell", [str, lambda wait: formatdate(time.time() + wait, usegmt=True)])

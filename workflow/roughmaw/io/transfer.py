@@ -4,7 +4,6 @@ import hashlib
 import math
 import os
 import ssl
-import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,27 +13,52 @@ import requests
 import truststore
 from requests.adapters import HTTPAdapter
 from tqdm import tqdm
-from urllib3.exceptions import ConnectTimeoutError, InvalidHeader, ProxyError
+from urllib3 import BaseHTTPResponse
+from urllib3.exceptions import ConnectTimeoutError, HTTPError, InvalidHeader, ProxyError
 from urllib3.util import Retry
 
 from roughmaw.errors import InputError
 from roughmaw.io.files import atomic_path, open_input
 from roughmaw.io.registry import RemoteFile
 
-PAUSES = (0.5, 1, 2)  # seconds before each retry, unless the server asks for more
+RETRIES = 3
 LONGEST_PAUSE = 120  # seconds; beyond that, the user would rather know and come back
 _TIMEOUTS = (10, 60)  # seconds to connect, and of silence
 _BUSY = {408, 429, 500, 502, 503, 504}
-# With no network the answer should come at once. The first covers failed look-ups and refusals.
-_NO_CONNECTION = (ConnectTimeoutError, ProxyError)
+_NO_CONNECTION = (ConnectTimeoutError, ProxyError)  # the first covers failed look-ups and refusals
+# Some servers call a .gz file an encoding, so the bytes are asked for and kept as they are.
+_AS_STORED = {"Accept-Encoding": "identity"}
 
 
 class TransferError(Exception):
     """Why a file did not arrive."""
 
-    def __init__(self, cause: str, retry_after: float = math.inf, is_corrupt: bool = False) -> None:
+    def __init__(self, cause: str, is_corrupt: bool = False) -> None:
         super().__init__(cause)
-        self.retry_after, self.is_corrupt = retry_after, is_corrupt
+        self.is_corrupt = is_corrupt
+
+
+class _SpoiltBodyError(TransferError):
+    """The server began to send the file, so another try may bring it whole."""
+
+
+class _RetrySoon(Retry):
+    """Reports a long `Retry-After`, which urllib3 would sit out, and passes over a garbled one."""
+
+    def get_retry_after(self, response: BaseHTTPResponse) -> float | None:
+        try:
+            seconds = super().get_retry_after(response)
+        except InvalidHeader:
+            return None
+        if seconds and seconds > LONGEST_PAUSE:
+            raise TransferError(f"{_status(response)}, and it asks to wait {seconds:.0f} s")
+        return seconds
+
+
+# With no network, or a certificate that is not trusted, the answer should come at once.
+_RETRY = _RetrySoon(
+    RETRIES, connect=0, other=0, status_forcelist=_BUSY, backoff_factor=1, raise_on_status=False
+)
 
 
 class _SystemTrust(HTTPAdapter):
@@ -53,7 +77,7 @@ def transfer(file: RemoteFile, path: Path, largest: float = math.inf) -> None:
     failures = {}
     for url in file.urls:
         try:
-            return _with_retries(url, file.sha256, path, largest)
+            return _until_whole(url, file.sha256, path, largest)
         except TransferError as failure:
             failures[f"{urlsplit(url).hostname}: {failure}"] = failure
     raise TransferError(
@@ -61,31 +85,31 @@ def transfer(file: RemoteFile, path: Path, largest: float = math.inf) -> None:
     )
 
 
-def _with_retries(url: str, sha256: str, path: Path, largest: float) -> None:
-    for pause in PAUSES:
-        try:
+def _until_whole(url: str, sha256: str, path: Path, largest: float) -> None:
+    """urllib3's retries end with the headers, so they miss a body that is cut or wrong."""
+    for _ in range(RETRIES):
+        with suppress(_SpoiltBodyError):
             return _request(url, sha256, path, largest)
-        except TransferError as failure:
-            if failure.retry_after > LONGEST_PAUSE:
-                raise
-            time.sleep(max(pause, failure.retry_after))
     return _request(url, sha256, path, largest)
 
 
 def _request(url: str, sha256: str, path: Path, largest: float) -> None:
     try:
         with requests.Session() as session:
-            session.mount("https://", _SystemTrust())
-            with session.get(url, stream=True, timeout=_TIMEOUTS) as response:
+            session.mount("http://", HTTPAdapter(max_retries=_RETRY))
+            session.mount("https://", _SystemTrust(max_retries=_RETRY))
+            with session.get(url, headers=_AS_STORED, stream=True, timeout=_TIMEOUTS) as response:
                 if not response.ok:
-                    raise _refusal(response)
+                    raise TransferError(_status(response.raw))
                 size = response.headers.get("Content-Length", "")
                 if (total := int(size) if size.isdecimal() else 0) < largest:
                     _save(response, total, sha256, path)
                 elif _is_web_page(response):
                     raise _wrong_content(response)
     except requests.RequestException as error:
-        raise _breakdown(error) from error
+        raise TransferError(_cause(error)) from error
+    except HTTPError as error:  # urllib3's own, from reading the body
+        raise _SpoiltBodyError(_cause(error)) from error
 
 
 def _save(response: requests.Response, size: int, sha256: str, path: Path) -> None:
@@ -95,7 +119,7 @@ def _save(response: requests.Response, size: int, sha256: str, path: Path) -> No
         draft.open("wb") as stream,
         tqdm(desc=path.name, total=size, unit="B", unit_scale=True, disable=None, delay=1) as bar,
     ):
-        for chunk in response.iter_content(1 << 16):
+        for chunk in response.raw.stream(decode_content=False):
             digest.update(chunk)
             bar.update(stream.write(chunk))
         stream.flush()
@@ -121,31 +145,25 @@ def _wrong_content(
 ) -> TransferError:
     if _is_web_page(response):
         return TransferError("it sent a web page in place of the file")
-    return TransferError(f"what it sent {fault}", retry_after=0, is_corrupt=True)
+    return _SpoiltBodyError(f"what it sent {fault}", is_corrupt=True)
 
 
-def _refusal(response: requests.Response) -> TransferError:
-    status = f"HTTP {response.status_code} {response.reason}"
-    if response.status_code not in _BUSY:
-        return TransferError(status)
-    with suppress(InvalidHeader):
-        if seconds := Retry().get_retry_after(response.raw):
-            return TransferError(f"{status}, and it asks to wait {seconds:.0f} s", seconds)
-    return TransferError(status, retry_after=0)
+def _status(response: BaseHTTPResponse) -> str:
+    return f"HTTP {response.status} {response.reason}"
 
 
-def _breakdown(error: BaseException) -> TransferError:
+def _cause(error: BaseException) -> str:
     """requests wraps the system's own words in several layers."""
     layers = [error]
     while inner := layers[-1].__cause__ or layers[-1].__context__:
         layers.append(inner)
     root = layers[-1]
     if isinstance(root, ssl.SSLCertVerificationError):
-        return TransferError(
+        return (
             f"its certificate is not trusted: {root.verify_message}; "
             "name your network's own in SSL_CERT_FILE"
         )
     cause = getattr(root, "strerror", None) or str(root)
     if any(isinstance(layer, _NO_CONNECTION) for layer in layers):
-        return TransferError(f"no connection: {cause}")
-    return TransferError(f"the transfer broke off: {cause}", retry_after=0)
+        return f"no connection: {cause}"
+    return f"the transfer broke off: {cause}"
