@@ -7,7 +7,7 @@ dependencies:
   - biopython >=1.84
   - charset-normalizer >=3.4
   - click >=8.2
-  - filelock >=3.16
+  - filelock >=4.2
   - h5py >=3.11
   - jinja2 >=3.1
   - jsonschema >=4.20
@@ -18,7 +18,6 @@ dependencies:
   - numpy >=2.0
   - pandas >=2.2
   - platformdirs >=4.0
-  - python-calamine >=0.6
   - pyyaml >=6.0
   - rdata >=0.11
   - requests >=2.32.3
@@ -30,3 +29,6 @@ dependencies:
   - truststore >=0.10
   - urllib3 >=2.0
   - xopen >=2.1
+  - pip
+  - pip:
+      - python-calamine >=0.12  # conda-forge's is older

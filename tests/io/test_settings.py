@@ -86,6 +86,8 @@ def test_the_conda_environment_follows_pyproject():
     project = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]
     # Snakemake lends itself to the scripts, and conda's matplotlib would bring Qt.
     wanted = {d for d in project["dependencies"] if not d.startswith("snakemake")}
-    listed = yaml.safe_load((PROJECT / "envs/roughmaw.yaml").read_text())["dependencies"]
+    environment = yaml.safe_load((PROJECT / "envs/roughmaw.yaml").read_text())
+    *from_conda, from_pypi = environment["dependencies"]
+    listed = from_conda + from_pypi["pip"]
     names = {entry.replace(" ", "").replace("matplotlib-base", "matplotlib") for entry in listed}
-    assert names == wanted | {f"python{project['requires-python']}"}
+    assert names == wanted | {"pip", f"python{project['requires-python']}"}

@@ -19,7 +19,9 @@ def sheet_rows(path: PathLike) -> Iterator[list[str]]:
     try:
         with open_input(path) as stream:
             book = CalamineWorkbook.from_filelike(io.BytesIO(stream.read()))
-        sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
+        sheets = [
+            book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+        ]
     except CalamineError as error:
         raise InputError(f"{path}: not a workbook that can be read ({error})") from error
     filled = [sheet for sheet in sheets if sheet.height]

@@ -1,30 +1,43 @@
 """Which runs in a working folder are alive. Snakemake's own lock outlives a killed run."""
 
-import fcntl
 import os
 import shutil
+import sqlite3
 from contextlib import suppress
 from pathlib import Path
+
+from filelock import ReadWriteLock
+
+# Another run holds the lock, or the file system has no locks, and then nothing is known.
+_NOT_TO_BE_HAD = (OSError, sqlite3.Error)
 
 
 class FolderLock:
     """Every run shares it for as long as it lives, and the system frees it however the run ends."""
 
     def __init__(self, folder: Path) -> None:
-        (folder / ".snakemake").mkdir(exist_ok=True)
-        self._file = os.open(folder / ".snakemake" / "roughmaw.lock", os.O_CREAT | os.O_RDWR, 0o666)
+        self._path = folder / ".snakemake" / "roughmaw.lock"
+        self._path.parent.mkdir(exist_ok=True)
+        self._held: ReadWriteLock | None = None
 
     def take_alone(self) -> bool:
         """Whether no other run is alive. If so, none starts until this one shares or ends."""
         try:
-            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError:  # also where the file system has no locks, as nothing is then known
+            self._anew().acquire_write(blocking=False)
+        except _NOT_TO_BE_HAD:
             return False
         return True
 
     def share(self) -> None:
-        with suppress(OSError):
-            fcntl.flock(self._file, fcntl.LOCK_SH)
+        with suppress(*_NOT_TO_BE_HAD):
+            self._anew().acquire_read()
+
+    def _anew(self) -> ReadWriteLock:
+        """filelock cannot turn one kind of hold into the other."""
+        if self._held:
+            self._held.close()
+        self._held = ReadWriteLock(self._path, is_singleton=False)
+        return self._held
 
 
 def clear_killed_runs(folder: Path) -> None:
