@@ -2,14 +2,18 @@
 
 import gzip
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
+from filelock import FileLock
 
 from roughmaw import InputError, open_index, run_study
 from roughmaw.io.references.writer import write_reference
 from roughmaw.studies import run as runs
+from roughmaw.studies.amplicons import Amplicons
 from roughmaw.studies.files import RESULTS
+from roughmaw.studies.samples import MOST_SAMPLES
 from roughmaw.words.strands import reverse_complement
 from study_fixtures import write_study
 
@@ -161,3 +165,60 @@ def test_pairs_too_few_to_recur_are_pooled(again, done):
         (again / f"few_R{mate}.fastq").write_bytes(b"".join(records))
     study = run_study(["few_R1.fastq", "few_R2.fastq"], "few", reference="index")
     assert (study.features.kind, study.features.counts.sum()) == ("organism", len(done[2]))
+
+
+@pytest.mark.parametrize("ending", ["amplicons", "features", "tree"])
+def test_a_cut_off_intermediate_file_is_made_again(again, ending):
+    before, work = contents(again / "out"), again / "out/intermediate"
+    whole = {file: file.read_bytes() for file in work.glob(f"*.{ending}")}
+    for file, content in whole.items():
+        file.write_bytes(content[: len(content) // 2])
+    if ending == "amplicons":
+        next(work.glob("*.features")).unlink()
+    run_study("run1", "out", **OPTIONS)
+    assert whole
+    assert {file: file.read_bytes() for file in whole} == whole
+    assert contents(again / "out") == before
+
+
+@pytest.mark.parametrize("text", ["", '{"samples.tsv": "ab', "[1]", "null"])
+def test_a_damaged_record_of_the_files_says_what_to_do(again, text):
+    (again / "out/.written.json").write_text(text)
+    with pytest.raises(InputError, match=r"written\.json is damaged.*delete it"):
+        run_study("run1", "out", **OPTIONS)
+
+
+def test_a_second_study_in_one_folder_is_refused_and_harms_no_draft(again):
+    (draft := again / "out/.partial-live").mkdir()
+    with FileLock(again / "out/intermediate/.lock"), pytest.raises(InputError, match="is running"):
+        run_study("run1", "out", **OPTIONS)
+    assert draft.exists()
+
+
+def test_the_drafts_of_a_killed_run_are_cleared(again):
+    for folder in (".", "counts", "distances", "intermediate"):
+        (draft := again / "out" / folder / ".partial-dead").mkdir()
+        (draft / "samples.tsv").write_text("half")
+    run_study("run1", "out", **OPTIONS)
+    assert not list((again / "out").rglob(".partial-*"))
+
+
+def test_a_table_of_too_many_samples_is_refused(again, done):
+    samples = [f"s{number}" for number in range(MOST_SAMPLES + 1)]
+    rows = [["id", *samples], [done[2][0].decode(), *["1"] * len(samples)]]
+    (again / "wide.tsv").write_text("".join("\t".join(row) + "\n" for row in rows))
+    with pytest.raises(InputError, match=f"{MOST_SAMPLES:,}"):
+        run_study([], "wide", counts="wide.tsv", reference="index")
+
+
+def test_each_sample_is_loaded_once_after_it_is_read(again, monkeypatch):
+    loaded, load = [], Amplicons.load
+    monkeypatch.setattr(Amplicons, "load", lambda path: (load(path), loaded.append(path))[0])
+    run_study("run1", "new", **OPTIONS)
+    assert sorted(loaded) == sorted(Path("new/intermediate").glob("*.amplicons"))
+
+
+def test_a_run_too_large_to_hold_gives_the_same_features(again, monkeypatch):
+    monkeypatch.setattr(runs, "_MOST_HELD", 0)
+    run_study("run1", "new", **OPTIONS)
+    assert contents(again / "new") == contents(again / "out")

@@ -10,8 +10,10 @@ from roughmaw.io.files import Drafts
 from roughmaw.io.tsv import read_tsv
 from roughmaw.studies.files import FINDINGS_FILES
 from roughmaw.studies.findings.analysis import Findings, analyse
-from roughmaw.studies.findings.depth import sample_faults
+from roughmaw.studies.findings.blanks import choose_blanks
+from roughmaw.studies.findings.depth import choose_depth, sample_faults
 from roughmaw.studies.findings.files import write_findings
+from roughmaw.studies.settings import StudySettings
 from simulated_studies import abundances, metadata_of, names_of, random_tree, sequenced, table_of
 
 SAMPLES = ["007", "a-1", "s3", "s4", "s5", "s6", "s7", "s8", "Mock", "failed", "Blank_1"]
@@ -33,7 +35,8 @@ def study():
     table, names = table_of(counts, SAMPLES), names_of(12)
     names.notes[0], names.species[3], names.taxa[11] = "chloroplast", "Genus1 alba", ("Bacteria",)
     tree = random_tree(table.ids)
-    return analyse(table, names, tree, metadata_of(LABELS), ["g__genus2"]), table, names
+    settings = StudySettings(exclude=["g__genus2"])
+    return analyse(table, names, tree, metadata_of(LABELS), settings), table, names
 
 
 def write(study, folder):
@@ -62,7 +65,7 @@ def test_saved_findings_give_the_same_files(study, tmp_path):
 
 def test_a_study_with_no_reads_has_the_same_files(tmp_path):
     table, names = table_of(np.zeros((0, 2))), names_of(0)
-    findings = analyse(table, names, ";", metadata_of("ab"))
+    findings = analyse(table, names, ";", metadata_of("ab"), StudySettings())
     assert set(write((findings, table, names), tmp_path)) == set(FINDINGS_FILES)
     assert read_tsv(tmp_path / "tests.tsv").empty
 
@@ -104,5 +107,7 @@ def test_phyloseq_loads_the_study_with_named_ranks(study, tmp_path):
     ],
 )
 def test_blanks_and_shallow_samples(names, reads, labels, faults):
-    found = sample_faults(names.split(), np.array(reads), metadata_of(labels))
+    reads, metadata = np.array(reads), metadata_of(labels)
+    is_blank, _ = choose_blanks(names.split(), reads, metadata, None)
+    found = sample_faults(reads, is_blank, choose_depth(reads, is_blank, metadata, None)[0])
     assert "".join(fault[:1] or "." for fault in found) == faults

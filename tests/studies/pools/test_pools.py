@@ -8,8 +8,8 @@ from Bio.Align import PairwiseAligner
 
 from long_read_fixtures import FORWARD, REVERSE, Run, mutated, random_bases, write_long_reads
 from roughmaw.studies.pools import table
-from roughmaw.studies.pools.table import find_pools
-from roughmaw.studies.samples import store_amplicons, study_samples
+from roughmaw.studies.pools.table import PoolFinder
+from study_fixtures import run_of
 
 EDITS = PairwiseAligner(match_score=0, mismatch_score=-1, gap_score=-1)
 
@@ -24,16 +24,21 @@ def genes(gold):
 
 @pytest.fixture
 def simulate(tmp_path):
-    """Saved amplicons, from a row of counts for each sample."""
+    """A folder of reads, from a row of counts for each sample."""
 
     def simulate(genes, counts, run, beyond=b""):
         rng = np.random.default_rng(0)
         amplicons = [FORWARD + gene + REVERSE + beyond for gene in genes]
         for number, row in enumerate(counts):
             write_long_reads(tmp_path / f"s{number}.fastq", amplicons, row, run, rng)
-        return store_amplicons(study_samples([tmp_path]), tmp_path / "store", 1)
+        return tmp_path
 
     return simulate
+
+
+def find_pools(folder, threads, order=1):
+    pools = PoolFinder(run_of([folder], folder / "store", threads, order)).find()
+    return pools._replace(sequences=[sequence.encode() for sequence in pools.sequences])
 
 
 def edits(genes, pools):
@@ -80,7 +85,7 @@ def test_a_chimera_is_removed_and_counted(genes, simulate):
     chimera = genes[0][: genes[0].index(site)] + genes[1][genes[1].index(site) :]
     pools = find_pools(simulate([*genes[:2], chimera], [[90, 70, 12]], Run(0.02)), 1)
     assert edits(genes[:2], pools) == [0, 0]
-    assert (pools.steps["pooled"], pools.steps["non_chimeric"]) == (172, 160)
+    assert (pools.steps["pooled"], pools.steps["non_chimeric"]) == ([172], [160])
 
 
 @pytest.mark.slow
@@ -96,8 +101,8 @@ def test_single_reads_are_kept_if_accurate_or_many(errors, common, expected, gen
 def test_later_rounds_find_the_rare_members(genes, simulate, monkeypatch):
     monkeypatch.setattr(table, "ROUNDS", (40, 60, 60, 60))
     counts = [[400, 20, 0], [300, 0, 15]]
-    files = simulate(genes[:3], counts, Run(0.03))
-    one, other = find_pools(files, 1), find_pools(files[::-1], 3)
+    folder = simulate(genes[:3], counts, Run(0.03))
+    one, other = find_pools(folder, 1), find_pools(folder, 3, order=-1)
     assert one.sequences == other.sequences
     np.testing.assert_array_equal(one.counts.toarray().T, counts)
     np.testing.assert_array_equal(other.counts.toarray().T, counts[::-1])
