@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from Bio.Data.IUPACData import ambiguous_dna_values as BASES_OF
 
-from roughmaw.reads.species.distance import NOT_COMPARED, align_exactly, to_masks
+from roughmaw.reads.species.distance import NOT_COMPARED, align_exactly
+from roughmaw.words.iupac import to_masks
 
 
 def brute_force(read, gene, least_overlap=60):

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from roughmaw.compute.kernels import borrowing_kernel, kernel
 from roughmaw.io.reads.batch import PHRED_ZERO, ReadBatch
+from roughmaw.words.alphabet import SPACER
+from roughmaw.words.rolling import next_word
 from roughmaw.words.strands import reverse_complement
 
 Bytes = NDArray[np.uint8]
 
-SPACER = 10  # Ns between mates that do not overlap
 ERROR_CHANCE = (10 ** ((PHRED_ZERO - np.arange(256)) / 10)).clip(max=0.75)  # by quality character
 
 _G, _N = b"GN"
@@ -71,8 +72,8 @@ def _without_dark_tail(
 
 
 @borrowing_kernel
-def _next_word(word: int, letter: int) -> int:
-    return (word << 2 | letter >> 1 & 3) & 4**_WORD - 1  # those two bits tell A, C, G and T apart
+def _with_letter(word: int, letter: int) -> int:
+    return next_word(word, letter >> 1, _WORD)  # the two bits that tell A, C, G and T apart
 
 
 @borrowing_kernel
@@ -86,11 +87,11 @@ def _overlap_end(
     ours, theirs = first[0], second[0]
     word = 0
     for position in range(len(ours)):
-        word = _next_word(word, int(ours[position]))
+        word = _with_letter(word, int(ours[position]))
         places[np.uint64(word)] = position + 1
     best, best_end, word = np.float32(_LEAST_BITS), np.int64(0), 0
     for position in range(len(theirs)):
-        word = _next_word(word, int(theirs[position]))
+        word = _with_letter(word, int(theirs[position]))
         place = places[np.uint64(word)]
         end = np.uint64((place + len(theirs) - 1 - position) * (place > 0))
         votes[end] += votes[end] <= _FEWEST_WORDS
@@ -101,7 +102,7 @@ def _overlap_end(
     votes[: len(ours) + len(theirs) + 1] = 0
     word = 0
     for position in range(len(ours)):
-        word = _next_word(word, int(ours[position]))
+        word = _with_letter(word, int(ours[position]))
         places[np.uint64(word)] = 0
     return best_end
 

@@ -10,6 +10,7 @@ Ambiguous = Literal["break", "letter"]
 
 LETTERS = b"ACGTN"
 BREAK = 5  # no word spans this code
+SPACER = 10  # Ns that stand for a gap of unknown length, as between mates that do not overlap
 
 
 def _code_table(other: int) -> bytes:

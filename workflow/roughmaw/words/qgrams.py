@@ -6,8 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
+from roughmaw.compute.kernels import kernel
 from roughmaw.compute.threads import spans
-from roughmaw.words.alphabet import BREAK, encode
+from roughmaw.words.alphabet import encode
+from roughmaw.words.rolling import known_run, next_word
 
 _BATCH = 256
 _STRIP_CELLS = 1 << 23
@@ -31,16 +33,20 @@ def euclidean_strips(counts: csr_array, start: int = 0) -> Iterator[NDArray[np.f
 
 
 def _count(sequences: Sequence[bytes], q: int) -> csr_array:
-    codes, offsets = encode([sequence + b"N" for sequence in sequences])
-    codes = np.r_[codes, np.full(q, BREAK, np.uint8)]
-    words = np.repeat(np.arange(len(sequences)), np.diff(offsets))
-    clean = np.ones(len(words), bool)
-    for shift in range(q):
-        letters = codes[shift : shift + len(words)]
-        words <<= 2
-        words |= letters & 3
-        clean &= letters != BREAK
-    cells, counts = np.unique(words[clean], return_counts=True)
+    cells, counts = np.unique(_list_cells(*encode(sequences), q), return_counts=True)
     row_starts = np.searchsorted(cells, np.arange(len(sequences) + 1) * 4**q)
     arrays = (array.astype(np.int32) for array in (counts, cells & 4**q - 1, row_starts))
     return csr_array(tuple(arrays), shape=(len(sequences), 4**q))
+
+
+@kernel
+def _list_cells(codes: NDArray[np.uint8], offsets: NDArray[np.int64], q: int) -> NDArray[np.int64]:
+    """For each word without an ambiguous base, its place in the flattened table of counts."""
+    cells, found = np.empty(len(codes), np.int64), 0
+    for row in range(len(offsets) - 1):
+        word = clean = 0
+        for code in codes[offsets[row] : offsets[row + 1]]:
+            word, clean = next_word(word, code, q), known_run(clean, code)
+            cells[found] = row << 2 * q | word
+            found += clean >= q
+    return cells[:found]

@@ -13,6 +13,7 @@ from roughmaw.io.reads.batch import PHRED_ZERO
 from roughmaw.io.reads.record import IUPAC, Record
 from roughmaw.io.reads.sequences import read_sequences
 from roughmaw.io.reads.trace_names import is_forward, stem_of
+from roughmaw.words.alphabet import SPACER
 from roughmaw.words.strands import reverse_complement
 
 _ERROR_LIMIT = 0.05  # of Mott's trimming, as in phred
@@ -23,7 +24,6 @@ _LEAST_OVERLAP = 20  # the score of so many matching bases, which chance does no
 _MISMATCH, _GAP = -2, -3
 # Copies of the gene in one genome seldom differ by more than 1%; two organisms do.
 _MOST_CONFLICTS, _STRAY_CONFLICTS = 0.01, 2
-_SPACER = b"N" * 10  # for a gap of unknown length, as between mates
 _N = ord("N")
 
 
@@ -63,7 +63,8 @@ def assemble(name: str | None, files: Sequence[Path]) -> Isolate:
         return Isolate([Record(_as_id(stem_of(f)), c.sequence()) for f, c in good.items()], remarks)
     if len(contigs) > 1:
         remarks.append("its traces do not overlap, so they are joined by Ns")
-    return Isolate([Record(header, _SPACER.join(its.sequence() for its in contigs))], remarks)
+    joined = (b"N" * SPACER).join(its.sequence() for its in contigs)
+    return Isolate([Record(header, joined)], remarks)
 
 
 def _as_id(name: str) -> str:

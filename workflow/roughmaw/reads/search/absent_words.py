@@ -14,6 +14,7 @@ from roughmaw.compute.kernels import borrowing_kernel
 from roughmaw.compute.prefetch import prefetch
 from roughmaw.compute.threads import spans, thread_map
 from roughmaw.words.alphabet import Encoded
+from roughmaw.words.rolling import known_run, next_word
 
 LONGEST = 6
 
@@ -69,9 +70,8 @@ def _mark_words(
         sequence, bits = codes[starts[row] : starts[row + 1]], present[row]
         word = clean = 0
         for position in range(len(sequence)):
-            code = int(sequence[position])
-            clean = clean + 1 if code < 4 else 0
-            word = (word << 2 | code & 3) & 4**LONGEST - 1
+            code = sequence[position]
+            word, clean = next_word(word, code, LONGEST), known_run(clean, code)
             for length in range(1, LONGEST + 1):
                 if clean >= length:
                     bit = np.uint64(_FIRST[length] + (word & (1 << 2 * length) - 1))

@@ -13,6 +13,7 @@ from roughmaw.compute.bits import popcount
 from roughmaw.compute.kernels import borrowing_kernel
 from roughmaw.compute.prefetch import prefetch
 from roughmaw.words.alphabet import Encoded
+from roughmaw.words.myers import next_column
 
 # NumPy's integers, since numba compiles a kernel anew for each plain constant that it is passed.
 # Planes of a sequence. Bases past its end are unknown, for at least one whole block.
@@ -160,15 +161,12 @@ def _edit(
     low, high, unknown = _bits(read, _LOW, i), _bits(read, _HIGH, i), _bits(read, _UNKNOWN, i)
     their_low, their_high = _bits(reference, _LOW, j), _bits(reference, _HIGH, j)
     their_unknown = _bits(reference, _UNKNOWN, j)
-    mask = _first(rows)
-    up, down = mask, _ZERO
+    up, down = ~_ZERO, _ZERO
     for column in range(columns):
         bit = _ONE << np.uint64(column)
         equal = (low if their_low & bit else ~low) & (high if their_high & bit else ~high)
-        equal = mask if their_unknown & bit else (equal | unknown) & mask
-        level = ((equal & up) + up ^ up | equal | down) & mask  # the diagonal step costs nothing
-        right, left = (down | ~(level | up)) << _ONE | _ONE, (up & level) << _ONE
-        up, down = (left | ~(level | right)) & mask, right & level
+        equal = ~_ZERO if their_unknown & bit else equal | unknown
+        up, down, level = next_column(equal, up, down)
         steps[column, 0] = equal | ~level  # a diagonal step is among the cheapest
         steps[column, 1] = equal | level & up  # with that, a match; without, an insertion
     substituted = gapped = _ZERO

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from roughmaw.compute.kernels import kernel
 from roughmaw.reads.search.alignment import COMMON_PLANE, CONSERVED_PLANE
 from roughmaw.words.alphabet import Encoded
+from roughmaw.words.rolling import known_run, next_word, previous_word
 
 _WORD = 10
 _WORDS = 4**_WORD
@@ -62,9 +63,8 @@ def _agree_on_strand(
         for is_entering in (False, True):
             forward = backward = 0
             for position in range(len(sequence)):
-                code = int(sequence[position]) & 3
-                forward = (forward << 2 | code) & _WORDS - 1
-                backward = backward >> 2 | (3 - code) << 2 * _WORD - 2
+                forward = next_word(forward, sequence[position], _WORD)
+                backward = previous_word(backward, sequence[position] ^ 3, _WORD)
                 if is_entering:
                     counts[np.uint64(backward if balance < 0 else forward)] += 1
                 elif position % _STRAND_STEP == 0:
@@ -77,9 +77,7 @@ def _agree_on_strand(
 def _count_words(codes: NDArray[np.uint8], counts: NDArray[np.int32]) -> None:
     word = clean = 0
     for position in range(len(codes)):
-        code = int(codes[position])
-        clean = clean + 1 if code < 4 else 0
-        word = (word << 2 | code & 3) & _WORDS - 1
+        word, clean = next_word(word, codes[position], _WORD), known_run(clean, codes[position])
         counts[np.uint64(word)] += clean >= _WORD
 
 
@@ -96,7 +94,7 @@ def _cover(
         word = 0
         bits = np.uint64(0)
         for position in range(len(sequence) - 1, -1, -1):
-            word = word >> 2 | (int(sequence[position]) & 3) << 2 * _WORD - 2
+            word = previous_word(word, sequence[position], _WORD)
             bits = bits << np.uint64(1) | np.uint64(is_chosen[np.uint64(word)])
             if position & 63 == 0:  # `bits` marks where words start; spread them over their bases
                 block = blocks[record] + (position >> 6)

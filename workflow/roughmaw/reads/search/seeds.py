@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from roughmaw.compute.kernels import borrowing_kernel, kernel
 from roughmaw.compute.prefetch import prefetch
 from roughmaw.words.alphabet import Encoded
+from roughmaw.words.rolling import known_run, next_word
 
 SHORTLIST = 128
 WINDOW = 2048  # of a longer read, only the stretch of this length that is richest in seeds is used
@@ -90,8 +91,7 @@ def _list_seeds(
     word = clean = found = 0
     for position in range(len(codes)):
         code = int(codes[np.uint64(len(codes) - 1 - position if reverse else position)])
-        clean = clean + 1 if code < 4 else 0
-        word = (word << 2 | (code ^ 3 * reverse) & 3) & _WORD_MASK
+        word, clean = next_word(word, code ^ 3 * reverse, _SEED), known_run(clean, code)
         scrambled = (word + 1) * _SCRAMBLER & _WORD_MASK
         words[np.uint64(found)], ends[np.uint64(found)] = scrambled, position
         found += (clean >= _SEED) & (scrambled >> _KEPT_BITS == 0)  # no branch to mispredict

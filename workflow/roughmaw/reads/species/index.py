@@ -25,9 +25,9 @@ from roughmaw.reads.index import Index
 from roughmaw.reads.search.alignment import spell_planes
 from roughmaw.reads.search.conservation import reversed_records
 from roughmaw.reads.search.library import Library
-from roughmaw.reads.species.distance import Masks, to_masks
 from roughmaw.reads.species.names import species_in, species_of
 from roughmaw.words.alphabet import encode
+from roughmaw.words.iupac import Masks, to_masks
 from roughmaw.words.strands import reverse_complement
 
 FORMAT = "species-1"

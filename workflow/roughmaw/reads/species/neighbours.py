@@ -9,18 +9,18 @@ from numpy.typing import NDArray
 
 from roughmaw.io.reads.record import CLEAN_LETTER
 from roughmaw.reads.classify import SHORTEST_READ
-from roughmaw.reads.merging import SPACER
 from roughmaw.reads.search.alignment import CONSERVED
 from roughmaw.reads.search.library import Findings
-from roughmaw.reads.species.distance import NOT_COMPARED, Alignments, align_exactly, to_masks
+from roughmaw.reads.species.distance import NOT_COMPARED, Alignments, align_exactly
 from roughmaw.reads.species.index import SpeciesIndex
-from roughmaw.words.alphabet import LETTERS, encode
+from roughmaw.words.alphabet import LETTERS, SPACER, encode
+from roughmaw.words.iupac import to_masks
 from roughmaw.words.strands import reverse_complement
 
 _LEAST_COVER = 0.7  # of the read; a shorter record says too little about it
 _SLACK = 1.15  # the search's quick count of edits may be this far below the exact one
 _MOST_EDITS = 400  # no strain is a neighbour beyond that
-_GAP = re.compile(b"N{%d,}" % SPACER)  # of unknown length, as between mates
+_GAP = re.compile(b"N{%d,}" % SPACER)
 _AS_SEARCHED = bytes(code if code in LETTERS else ord("N") for code in range(256))
 _LETTER_OF_CODE = np.frombuffer(b"ACGT".ljust(256, b"N"), np.uint8)
 
