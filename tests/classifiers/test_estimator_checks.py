@@ -3,7 +3,6 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from roughmaw import FRNNClassifier, GSFRSelector, PNNClassifier
 from roughmaw.classifiers.c45 import C45Classifier
-from roughmaw.classifiers.ensembles import BoostingClassifier, ForestClassifier
 from roughmaw.selection.cfs import CFSSelector
 from roughmaw.selection.consistency import ConsistencySelector
 from roughmaw.selection.random_subset import RandomSelector
@@ -18,8 +17,6 @@ from roughmaw.selection.wrapper import WrapperSelector
         PNNClassifier(),
         *(FRNNClassifier(form=form) for form in ("frnn", "vqnn", "owa")),
         C45Classifier(),
-        ForestClassifier(10),
-        BoostingClassifier(10),
         GSFRSelector(generations=2),
         CFSSelector(),
         ConsistencySelector(),

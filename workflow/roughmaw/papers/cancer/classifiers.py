@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import MinMaxScaler
 
 from roughmaw.classifiers.base import Floats
 from roughmaw.classifiers.c45 import C45Classifier
-from roughmaw.classifiers.ensembles import BoostingClassifier, ForestClassifier
 from roughmaw.classifiers.fuzzy_rough import FRNNClassifier, Neighbours, strict_scores, vqnn_scores
 from roughmaw.papers.timing import timed
 from roughmaw.validation.svm import linear_svm
@@ -20,7 +20,8 @@ from roughmaw.validation.svm import linear_svm
 Labels = NDArray[np.str_]
 
 _NEIGHBOURS = 10
-_ROWS_PER_TREE = 2000
+_ROWS_PER_TREE = 2000  # bounds the time that a large table takes
+_STAGES, _LEARNING_RATE = 40, 0.25  # the shrinkage of the usual 100 stages at 0.1, in fewer trees
 _TOUCHING = 1e-100  # stands in for a distance of 0, so that its weight is finite
 
 
@@ -89,11 +90,22 @@ def _fuzzy_neighbours(split: Split) -> Neighbours:
 
 
 def _forest(split: Split) -> Labels:
-    return split.predicted_by(ForestClassifier(max_samples=_ROWS_PER_TREE, random_state=split.seed))
+    rows = min(len(split.seen), _ROWS_PER_TREE)
+    return _predicted_by_trees(split, RandomForestClassifier(max_samples=rows))
 
 
 def _boosting(split: Split) -> Labels:
-    return split.predicted_by(BoostingClassifier(random_state=split.seed))
+    model = GradientBoostingClassifier(
+        n_estimators=_STAGES, learning_rate=_LEARNING_RATE, max_features="sqrt"
+    )
+    return _predicted_by_trees(split, model)
+
+
+def _predicted_by_trees(split: Split, model: Any) -> Labels:
+    """On one thread, since the workflow gives each core a job of its own."""
+    by_feature = np.asfortranarray(split.seen)  # a tree reads one feature of many rows at a time
+    model.set_params(random_state=split.seed).fit(by_feature, split.labels)
+    return model.predict(split.unseen)
 
 
 def _svm(split: Split) -> Labels:
