@@ -71,7 +71,7 @@ def test_a_run_on_cached_kernels_imports_no_heavy_library(index_file, reads, tmp
         subprocess.run(command, capture_output=True, text=True, check=True) for _ in range(2)
     )
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
-    assert imported & {"numba", "scipy.linalg", "pandas", "tqdm"} == {"numba"}
+    assert imported & {"numba", "pandas", "tqdm"} == {"numba"}
 
 
 def test_the_network_recovers_known_chances_and_skips_unknown_labels():

@@ -1,65 +1,57 @@
-"""numba's cache of machine code, made safe for jobs that share it and quick to open."""
+"""numba's cache of machine code, made safe for kernels in many files and for jobs that share it.
+
+numba's public `cache=True` is not safe here, for three reasons:
+
+- It watches only a kernel's own file, though the machine code takes in the kernels and constants
+  of other files.
+- All signatures and processors share one index, so two jobs that compile at once can each file
+  their code under the other's name.
+- A damaged entry or a full disk stops the program.
+
+There is no public way to change that, so this much of numba's private code remains in use:
+`Dispatcher._cache`, the interface of `NullCache`, `FunctionCache` to which all reading and writing
+is left, its naming of files after the function, and the processor's `magic_tuple`.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from pickle import UnpicklingError
+from types import FunctionType
 from typing import Any
 
-from numba.core.caching import CompileResultCacheImpl, FunctionCache, IndexDataCacheFile
-from numba.core.runtime import rtsys
+import numba
+from numba.core.caching import FunctionCache, NullCache
 
 from roughmaw.fingerprint import fingerprint
 
-
-class _WithoutHelpers(CompileResultCacheImpl):
-    """Saves no environments of numba's own helpers, such as `sum`, unless they hold objects.
-
-    Machine code never reads an empty one, but loading it imports its module, and SciPy with that.
-    """
-
-    def reduce(self, cres: Any) -> tuple[Any, ...]:
-        *code, environments = super().reduce(cres)
-        return *code, tuple(
-            each
-            for each in environments
-            if each.consts or not each.globals["__name__"].startswith("numba.")
-        )
+_CANNOT_KEEP = (OSError, RuntimeError)  # the latter is numba's for having no folder to write in
 
 
-class KernelCache(FunctionCache):
-    """It differs from numba's own in four ways.
-
-    - Code is renewed when a module that the kernel's file imports changes, too.
-    - Each signature and processor has files of its own. In one shared index, two jobs that
-      compile at once can each file their code under the other's name.
-    - A damaged entry is compiled again, and a full disk only means that nothing is kept.
-    - Loading does not set up the compiler, which takes longer than most commands' work.
-    """
-
-    _impl_class = _WithoutHelpers
+class KernelCache(NullCache):
+    """A cache of numba's for each variant of a kernel, so that no file ever changes its meaning."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
+        self._function = function
         self._sources = fingerprint([Path(function.__code__.co_filename)])
 
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        self._open(sig, target_context.codegen())
-        with suppress(OSError):
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        with suppress(*_CANNOT_KEEP):
+            cache = self._of_variant(signature, context.codegen())
             try:
-                return self._load_overload(sig, target_context)
+                return cache.load_overload(signature, context)
             except (EOFError, UnpicklingError):
-                self.flush()
+                cache.flush()
         return None
 
-    def save_overload(self, sig: Any, data: Any) -> None:
-        self._open(sig, data.codegen)
-        with suppress(OSError):
-            self._save_overload(sig, data)
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(*_CANNOT_KEEP):
+            self._of_variant(signature, compiled.codegen).save_overload(signature, compiled)
 
-    def _open(self, sig: Any, codegen: Any) -> None:
-        variant = sha256(repr((sig, codegen.magic_tuple(), self._sources)).encode()).hexdigest()
-        name = f"{self._impl.filename_base}-{variant[:16]}"
-        self._cache_file = IndexDataCacheFile(self.cache_path, name, self._sources)
+    def _of_variant(self, signature: Any, codegen: Any) -> FunctionCache:
+        compiler = numba.__version__, numba.config.BOUNDSCHECK, codegen.magic_tuple()
+        variant = sha256(repr((self._sources, signature, compiler)).encode()).hexdigest()[:16]
+        renamed = FunctionType(self._function.__code__, self._function.__globals__)
+        renamed.__qualname__ = f"{self._function.__qualname__}-{variant}"
+        return FunctionCache(renamed)

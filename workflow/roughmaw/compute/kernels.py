@@ -1,7 +1,6 @@
 """Functions compiled to machine code."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 from numba import njit
@@ -29,6 +28,5 @@ def _compile(function: Callable[..., Any], counts_references: bool) -> Callable[
     options: dict[str, Any] = {"_nrt": counts_references, "forceinline": not counts_references}
     compiled: Any = njit(nogil=True, error_model="numpy", **options)(function)
     ensure_cache_home()
-    with suppress(RuntimeError):  # numba has nowhere to write, so each process compiles anew
-        compiled._cache = KernelCache(function)
+    compiled._cache = KernelCache(function)
     return compiled
