@@ -3,7 +3,7 @@ CORES ?= all
 UV := .tools/bin/uv
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: all install install-slurm test test-install test-kills lint coverage calibration figures
+.PHONY: all install install-slurm test test-bounds test-install test-kills lint coverage calibration figures
 
 all: install
 	.venv/bin/snakemake --cores $(CORES)
@@ -21,6 +21,15 @@ figures: install
 
 test: install
 	.venv/bin/pytest --numprocesses auto --dist loadgroup
+
+# Kernels check no index, so a wrong one passes unseen in `make test`.
+PARSER_TESTS := tests/io/expression tests/io/reads tests/io/test_packed_cells.py tests/reads/test_fuzzing.py
+DENOISER_TESTS := tests/reads/test_merging.py tests/studies/asvs tests/studies/pools tests/words/test_kernels.py
+
+test-bounds: install
+	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR="$(CURDIR)/.bounds_cache" .venv/bin/pytest \
+		--numprocesses auto --dist loadfile -m "not install and not kills" \
+		tests/compute/test_bounds_checks.py $(PARSER_TESTS) $(DENOISER_TESTS)
 
 test-install: install
 	.venv/bin/pytest -m install
