@@ -50,7 +50,8 @@ class KernelCache(NullCache):
             self._of_variant(signature, compiled.codegen).save_overload(signature, compiled)
 
     def _of_variant(self, signature: Any, codegen: Any) -> FunctionCache:
-        compiler = numba.__version__, numba.config.BOUNDSCHECK, codegen.magic_tuple()
+        checks = numba.config.BOUNDSCHECK  # type: ignore[attr-defined]  # made on import
+        compiler = numba.__version__, checks, codegen.magic_tuple()
         variant = sha256(repr((self._sources, signature, compiler)).encode()).hexdigest()[:16]
         renamed = FunctionType(self._function.__code__, self._function.__globals__)
         renamed.__qualname__ = f"{self._function.__qualname__}-{variant}"
