@@ -10,21 +10,12 @@ from roughmaw.io.builtin_tables import load_table
 from roughmaw.io.download import why_unreachable
 from roughmaw.io.references.builtin import load_gold
 
-pytest_plugins = ["panel_fixtures", "paper_fixtures", "read_fixtures"]
+pytest_plugins = ["offline_fixtures", "panel_fixtures", "paper_fixtures", "read_fixtures"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
 REAL_MIRROR = os.environ.get("ROUGHMAW_MIRROR")
-
-
-@pytest.fixture(scope="session", autouse=True)
-def offline(tmp_path_factory):
-    """No test reaches the network or the user's cache: the default mirror is an empty folder."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("ROUGHMAW_MIRROR", str(tmp_path_factory.mktemp("empty mirror")))
-        patch.setenv("ROUGHMAW_CACHE", str(tmp_path_factory.mktemp("cache")))
-        yield
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,17 @@ _SIGNALLED = 128  # a shell's exit status for a signal is this plus its number
 
 
 class InputError(ValueError):
-    """A file or setting cannot be used. The message names it and the cause, in one line."""
+    """A file or setting cannot be used. The message names it and the cause, in one line.
+
+    Examples
+    --------
+    >>> from roughmaw import InputError, read_reference
+    >>> try:
+    ...     read_reference("gold", taxonomy="lineages.tsv")
+    ... except InputError as error:
+    ...     print(error)
+    gold has its own lineages; leave out the table lineages.tsv
+    """
 
 
 @contextmanager

@@ -50,6 +50,7 @@ class FRNNClassifier(ClassifierMixin, BaseEstimator):
     Parameters
     ----------
     n_neighbors : int
+        How many of the most similar training samples count; for "owa", of each class and the rest.
     form : {"frnn", "vqnn", "owa"}
         "frnn" and "vqnn" take the mean over features of max(0, 1 − |difference|)² as similarity.
         "owa" takes 1 − the mean |difference|, and with `n_neighbors=20` is the default FRNN of
@@ -57,6 +58,7 @@ class FRNNClassifier(ClassifierMixin, BaseEstimator):
 
     Examples
     --------
+    >>> from roughmaw import FRNNClassifier
     >>> FRNNClassifier().fit([[0, 1], [1, 3], [5, 0]], ["a", "a", "b"]).predict([[4, 1]]).tolist()
     ['b']
     """

@@ -39,6 +39,7 @@ class PNNClassifier(ClassifierMixin, BaseEstimator):
 
     Examples
     --------
+    >>> from roughmaw import PNNClassifier
     >>> network = PNNClassifier(metric="smaw").fit(["ACGTACGGT", "TTGACCTTA"], ["a", "b"])
     >>> network.predict(["ACGTACGGA"]).tolist()
     ['a']

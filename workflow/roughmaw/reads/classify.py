@@ -50,7 +50,35 @@ def classify_sequences(
     confidence: float = DEFAULT_CONFIDENCE,
     threads: int | None = None,
 ) -> Iterator[Call]:
-    """Stream a call for each sequence. A call depends on its sequence and the index alone."""
+    """Assign taxonomy to 16S sequences. A call depends on its sequence and the index alone.
+
+    Parameters
+    ----------
+    index : Index
+        The reference, from `open_index`.
+    sequences : iterable of str or bytes
+        Reads or genes, on either strand. They are taken a batch at a time, so any number will do.
+    confidence : float
+        From 0 to 1. Each lineage is cut where the chance that it is right falls below this.
+    threads : int, optional
+        All cores by default.
+
+    Returns
+    -------
+    iterator of Call
+        One for each sequence, in order. `lineage` is the best guess, with `confidences` by rank,
+        and `taxon` is the part of it that reaches `confidence`. `nearest` is the id of the nearest
+        reference, at `distance` edits per aligned base, and `strand` is "+" or "-". `note` says
+        why there is no taxon, or which organelle the taxon is.
+
+    Examples
+    --------
+    >>> from roughmaw import classify_sequences, open_index, read_reference
+    >>> read = read_reference("gold").sequences[0][500:750]
+    >>> named, unnamed = classify_sequences(open_index("gold"), [read, "ACGT"])
+    >>> named.taxon[-1], unnamed.note
+    ('Acidothermus', 'too short')
+    """
     reads = (s.encode() if isinstance(s, str) else s for s in sequences)
     caller = partial(call_batch, index, confidence)
     return chain.from_iterable(map_distinct(caller, batched(reads), threads))

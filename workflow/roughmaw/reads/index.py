@@ -114,6 +114,29 @@ def open_index(
     """Load a saved index, or that of anything that `read_reference` takes.
 
     A reference is indexed on first use, and its index is kept in the cache folder.
+
+    Parameters
+    ----------
+    source : str or path
+        An index that `roughmaw index` saved, a FASTA file, or the built-in "rdp19" or "gold".
+    taxonomy : str or path, optional
+        A mothur or QIIME 2 table of lineages, for a FASTA file whose headers hold none.
+    threads : int, optional
+        For building the index. All cores by default.
+    mirror : str or path, optional
+        A folder that holds the files of "rdp19", which are then not downloaded. By default, the
+        one that the environment variable `ROUGHMAW_MIRROR` names, if any.
+
+    Returns
+    -------
+    Index
+        For `classify_sequences`.
+
+    Examples
+    --------
+    >>> from roughmaw import open_index
+    >>> open_index("gold").ranks
+    ('domain', 'phylum', 'class', 'order', 'family', 'genus')
     """
     if is_array_file(source):
         if taxonomy is not None:

@@ -22,10 +22,14 @@ class GSFRSelector(SubsetSelector):
 
     Parameters
     ----------
-    population, generations : int
-        The search stops early when all chromosomes score the same.
-    crossover, mutation : float
-        The chance of a one-point crossover for each pair, and of a flip for each bit.
+    population : int
+        The number of chromosomes, each of which is a subset of the features.
+    generations : int
+        At most. The search stops early when all chromosomes score the same.
+    crossover : float
+        The chance of a one-point crossover for each pair of chromosomes.
+    mutation : float
+        The chance of a flip for each bit.
     random_state : int
         Seeds the starting population as Weka's `-S` does, and the rest of the search.
 
@@ -35,6 +39,7 @@ class GSFRSelector(SubsetSelector):
 
     Examples
     --------
+    >>> from roughmaw import GSFRSelector
     >>> GSFRSelector().fit([[0, 5], [0, 6], [9, 5], [9, 6]], list("aabb")).get_support().tolist()
     [True, False]
     """

@@ -71,11 +71,27 @@ class SmawIndex(NamedTuple):
 def smaw_distances(
     sequences: Sequence[bytes | str], ambiguous: Ambiguous = "break", threads: int | None = None
 ) -> NDArray[np.float64]:
-    """The square matrix of sMAW distances, in input order.
+    """The sMAW distances of Chairungsee and Crochemore (2012) between all pairs of sequences.
 
-    With `ambiguous="letter"` every IUPAC code is a fifth letter N, as in scMAW. With "break"
-    no word spans one.
+    A distance sums 1/length² over the minimal absent words that only one of the two has.
 
+    Parameters
+    ----------
+    sequences : list of str or bytes
+        DNA or RNA, in upper or lower case.
+    ambiguous : {"break", "letter"}
+        Whether no word spans an IUPAC code, or each code is a fifth letter N, as in scMAW.
+    threads : int, optional
+        All cores by default.
+
+    Returns
+    -------
+    array, sequences × sequences
+        In the order of `sequences`.
+
+    Examples
+    --------
+    >>> from roughmaw import smaw_distances
     >>> smaw_distances(["AACA", "AACC"]).round(3).tolist()
     [[0.0, 0.833], [0.833, 0.0]]
     """

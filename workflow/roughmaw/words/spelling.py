@@ -16,6 +16,22 @@ MAX_SPELT_LETTERS = 2_000_000_000
 def minimal_absent_words(sequence: bytes | str, ambiguous: Ambiguous = "break") -> list[str]:
     """The minimal absent words of two or more letters, shortest first.
 
+    Such a word is not in the sequence, though it is without its first letter and without its last.
+
+    Parameters
+    ----------
+    sequence : str or bytes
+        DNA or RNA, in upper or lower case.
+    ambiguous : {"break", "letter"}
+        Whether no word spans an IUPAC code, or each code is a fifth letter N, as in scMAW.
+
+    Returns
+    -------
+    list of str
+
+    Examples
+    --------
+    >>> from roughmaw import minimal_absent_words
     >>> minimal_absent_words("AACA")
     ['CC', 'AAA', 'CAA', 'CAC']
     """
