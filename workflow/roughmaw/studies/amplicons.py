@@ -14,12 +14,12 @@ from roughmaw.errors import InputError
 from roughmaw.io.array_file import load_arrays, save_arrays
 from roughmaw.io.files import PathLike
 from roughmaw.io.reads.samples import Sample
-from roughmaw.reads.merging import ERROR_CHANCE, SPACER, Merged, merge_mates
+from roughmaw.reads.merging import ERROR_CHANCE, Merged, merge_mates
 from roughmaw.studies.markers import Primer, Primers
 from roughmaw.studies.orientation import are_antisense
 from roughmaw.studies.primers.matching import primer_ends, primer_on
 from roughmaw.studies.segments import UNKNOWN, digests, gather, read_only, stack, take
-from roughmaw.words.alphabet import Encoded, encode
+from roughmaw.words.alphabet import SPACER, Encoded, encode
 
 Ends = NDArray[np.int32]  # a row for each read, with a column for its 5' end and one for its 3' end
 

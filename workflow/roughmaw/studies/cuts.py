@@ -11,12 +11,11 @@ from numpy.typing import NDArray
 
 from roughmaw.decisions import Decision, given, inferred
 from roughmaw.reads.classify import SHORTEST_READ
-from roughmaw.reads.merging import SPACER
 from roughmaw.studies.amplicons import Amplicons
 from roughmaw.studies.segments import gather
 from roughmaw.studies.survey import Survey, open_reads
 from roughmaw.wording import joined
-from roughmaw.words.alphabet import Encoded
+from roughmaw.words.alphabet import SPACER, Encoded
 
 _FEW_JOINED = 0.05  # if fewer pairs than this do not overlap, they are the failures of a run
 _SHORT_SHARE = 0.005  # of the reads of a usual length, so many may be lost for being too short

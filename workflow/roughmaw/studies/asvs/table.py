@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array, hstack
 
 from roughmaw.errors import InputError
-from roughmaw.reads.merging import SPACER
 from roughmaw.studies.asvs.candidates import Tally, find_candidates, tally_reads
 from roughmaw.studies.asvs.chimeras import find_chimeras
 from roughmaw.studies.asvs.denoising import index_of, nearest_asvs, true_sequences
@@ -18,7 +17,7 @@ from roughmaw.studies.cuts import CutReads
 from roughmaw.studies.finder import Suitability
 from roughmaw.studies.run import Run
 from roughmaw.studies.segments import digests, spell, take
-from roughmaw.words.alphabet import Encoded
+from roughmaw.words.alphabet import SPACER, Encoded
 
 MOST_ASVS = 100_000
 
