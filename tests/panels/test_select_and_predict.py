@@ -108,7 +108,7 @@ def test_a_full_disk_leaves_the_earlier_panel_whole(
 def test_each_fold_is_predicted_as_by_a_panel_that_never_saw_it(three_folds):
     values, codes = np.random.default_rng(0).normal(size=(15, 5)), np.arange(15) % 2
     values[::4, 1] = np.nan
-    nested = cross_validate(Depths(values), codes, None, 3)
+    nested = cross_validate(Depths(values, "log"), codes, None, 3)
     for test in held_out_masks(codes, 0):
         panel = PanelClassifier(3).fit(values[~test], codes[~test]).panel_
         assert nested.whole.scores[0, test] == pytest.approx(

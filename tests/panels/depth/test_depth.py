@@ -6,9 +6,10 @@ import pytest
 from scipy.stats import ks_2samp
 from sklearn import datasets
 
+from roughmaw.panels.depth.encoding import find_encoding
 from roughmaw.panels.depth.evening import Depths
 from roughmaw.panels.depth.scaling import thinned
-from roughmaw.panels.depth.units import recognise
+from roughmaw.panels.depth.units import decide_units
 from roughmaw.panels.evaluation.study import study_panel
 from roughmaw.panels.predict import predict_samples
 from roughmaw.panels.report.section import panel_section
@@ -33,6 +34,11 @@ def per_million(counts):
     return 1e6 * counts / counts.sum(axis=1, keepdims=True)
 
 
+def depths_of(values):
+    values = values.astype(np.float32)
+    return Depths(values, decide_units(values).value)
+
+
 def as_frame(values):
     return pd.DataFrame(values).add_prefix("g").add_prefix("s", axis=0)
 
@@ -52,8 +58,8 @@ FORMS = {
 def test_counts_are_had_back(form):
     counts = reads(depths=np.full(24, 0.5))
     values = form(counts).round(5)
-    units = recognise(values)
-    np.testing.assert_allclose([units.reads(row) for row in values], counts, rtol=1e-3)
+    encoding = find_encoding(values, decide_units(values).value)
+    np.testing.assert_allclose([encoding.reads(row) for row in values], counts, rtol=1e-3)
 
 
 def test_other_tables_are_left_as_they_are(khan):
@@ -72,7 +78,7 @@ def test_other_tables_are_left_as_they_are(khan):
         datasets.load_wine().data[::7][:24],
         datasets.load_breast_cancer().data[:24],
     ):
-        depths = Depths(values.astype(np.float32))
+        depths = depths_of(values)
         assert depths.evened(depths.fair_depth(CODES, EVERYONE)).values is depths.values
 
 
@@ -84,7 +90,7 @@ def test_a_thinned_sample_is_like_a_shallow_one():
 
 
 def test_only_the_training_labels_decide_on_thinning():
-    depths, training = Depths(reads().astype(np.float32)), np.arange(24) < 16
+    depths, training = depths_of(reads()), np.arange(24) < 16
     depth = depths.fair_depth(CODES, training)
     assert 0.5 < depth / reads()[CODES == 0].sum(axis=1).mean() < 1
     assert depths.fair_depth(np.where(training, CODES, 1 - CODES), training) == depth
@@ -94,7 +100,7 @@ def test_only_the_training_labels_decide_on_thinning():
 def test_a_failed_sample_sets_no_depth():
     counts = reads()
     counts[0], counts[2] = 0, counts[2] // 1000
-    assert Depths(counts.astype(np.float32)).fair_depth(CODES, EVERYONE) > counts[4].sum() / 2
+    assert depths_of(counts).fair_depth(CODES, EVERYONE) > counts[4].sum() / 2
 
 
 @pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)

@@ -4,7 +4,7 @@ import pytest
 from roughmaw import PanelClassifier
 from roughmaw.errors import InputError
 from roughmaw.panels.evaluation.confounders import confounders
-from roughmaw.panels.evaluation.replicates import joined, replicate_sets
+from roughmaw.panels.evaluation.replicates import merged_with_groups, replicate_sets
 from roughmaw.panels.evaluation.study import study_panel
 from roughmaw.panels.report.section import headline, panel_section
 from roughmaw.validation.groups import shuffled
@@ -58,10 +58,8 @@ def test_khans_samples_are_not_chained(khan):
 
 
 def test_replicates_join_the_given_groups():
-    assert joined(np.array([0, 1, 1, 3, 4, 5]), np.array(list("aabbcd"))).tolist() == [
-        *[0, 0, 0, 0],
-        *[4, 5],
-    ]
+    merged = merged_with_groups(np.array([0, 1, 1, 3, 4, 5]), np.array(list("aabbcd")))
+    assert merged.tolist() == [0, 0, 0, 0, 4, 5]
 
 
 def test_the_run_names_replicates_and_keeps_them_together(labelled, notes, tmp_path, three_folds):
@@ -70,7 +68,7 @@ def test_the_run_names_replicates_and_keeps_them_together(labelled, notes, tmp_p
     table = labelled(around(patients, 0.1), patients % 2, donors, grouped_by="donor")
     study = study_panel(table, max_genes=2)
     assert "4 samples are copies or near copies" in notes.text
-    assert "'s0 + s22', 's1 + s23'" in notes.text
+    assert "'s0 + s22' and 's1 + s23'" in notes.text
     assert study.held_out["group"].tolist() == [*donors[:22], "d0", "d0"]
     methods = panel_section(study, "table", tmp_path).methods
     assert "11 groups in one fold (samples of one donor, and 4 near copies" in methods

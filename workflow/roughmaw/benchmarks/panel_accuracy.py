@@ -11,6 +11,7 @@ from roughmaw.benchmarks.panel_peers import HAS_FRFS, PEERS
 from roughmaw.errors import logger
 from roughmaw.io.table import Table
 from roughmaw.panels.depth.evening import Evened
+from roughmaw.panels.depth.units import are_logs
 from roughmaw.panels.evaluation.nested import REPEATS, held_out_masks
 from roughmaw.panels.genes.searches import DEFAULT_SEARCH, SEARCHES
 from roughmaw.panels.learner import Learner
@@ -64,8 +65,9 @@ def _predictions(
 ) -> Iterator[tuple[str, str, int, np.ndarray]]:
     """Each peer gets both the panel's classifier and an SVM, so that neither holds it back."""
     classes, codes = np.unique(codes, return_inverse=True)
+    table = Evened(training, are_logs(training))
     panels = {
-        f"panel ({search})": Learner(Evened(training), len(classes), search=search).fit(codes)
+        f"panel ({search})": Learner(table, len(classes), search=search).fit(codes)
         for search in SEARCHES
     }
     varying = np.flatnonzero(np.ptp(training, axis=0))

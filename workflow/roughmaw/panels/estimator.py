@@ -13,7 +13,8 @@ from threadpoolctl import ThreadpoolController
 
 from roughmaw.classifiers.base import number_classes
 from roughmaw.panels.depth.evening import Evened
-from roughmaw.panels.evaluation.replicates import joined, replicate_sets
+from roughmaw.panels.depth.units import are_logs
+from roughmaw.panels.evaluation.replicates import merged_with_groups, replicate_sets
 from roughmaw.panels.genes.searches import DEFAULT_SEARCH, SEARCHES
 from roughmaw.panels.learner import MAX_GENES, Learner
 from roughmaw.selection.stratify import weka_folds
@@ -82,9 +83,8 @@ class PanelClassifier(ClassifierMixin, SelectorMixin, BaseEstimator):
         seed = self.random_state
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31)
-        learner = Learner(
-            Evened(values), len(self.classes_), self.max_genes, self.search, int(seed)
-        )
+        table = Evened(values, are_logs(values))
+        learner = Learner(table, len(self.classes_), self.max_genes, self.search, int(seed))
         with _THREAD_POOLS.limit(limits=1):  # the matrices are too small to share out
             self.panel_ = learner.fit(codes)
             if self.calibrate:
@@ -123,7 +123,7 @@ def _calibration_masks(
     values: np.ndarray, codes: np.ndarray, groups: ArrayLike | None, seed: int
 ) -> np.ndarray:
     sets = replicate_sets(values, codes)
-    if groups is not None and not (sets := joined(sets, np.asarray(groups))).any():
+    if groups is not None and not (sets := merged_with_groups(sets, np.asarray(groups))).any():
         raise ValueError("all samples are in one group, so none can be held out to calibrate")
     if 1 < len(np.unique(sets)) < len(codes):
         fold_of = group_folds(codes, _CALIBRATION_FOLDS, seed, sets)

@@ -11,7 +11,7 @@ from roughmaw.panels.genes.screen import class_shifts, screen
 from roughmaw.panels.genes.searches import DEFAULT_SEARCH, SEARCHES
 from roughmaw.panels.genes.stepwise import stepwise
 from roughmaw.panels.model import FuzzyRoughPanel, LinearPanel, Panel, without_gaps
-from roughmaw.panels.scales import as_logs, filled
+from roughmaw.panels.scales import LogScale, filled
 
 MAX_GENES = 50
 _REFERENCES = 30  # enough that their offsets on another platform mostly cancel
@@ -43,7 +43,8 @@ class Learner:
             return self.table.values.take(columns[chosen], axis=1)[rows]
 
         def logs_of(chosen: np.ndarray) -> np.ndarray:
-            return filled(as_logs(values_of(chosen), scaled=self.table.scaling is not None))
+            values, scaled = values_of(chosen), self.table.scaling is not None
+            return filled(LogScale.of(values, self.table.logged, scaled).logs(values))
 
         if self.table.sparse:
             chosen = stepwise(ranks, known, self._max_genes)

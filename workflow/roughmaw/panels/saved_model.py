@@ -11,14 +11,14 @@ import numpy as np
 from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike, atomic_path
 from roughmaw.panels.calibration import Calibration
+from roughmaw.panels.depth.encoding import Encoding
 from roughmaw.panels.depth.scaling import TRIMMED, Scaling
 from roughmaw.panels.depth.training import TrainingDepth
-from roughmaw.panels.depth.units import Units
 from roughmaw.panels.files import MODEL_FILE
 from roughmaw.panels.model import FuzzyRoughPanel, LinearPanel, Panel
 
 _FORMAT, _VERSION = "roughmaw gene panel", 2
-_UNSCALED = TrainingDepth([], np.empty(0, np.float32), 1, Scaling(Units(0, whole=True)))
+_UNSCALED = TrainingDepth([], np.empty(0, np.float32), 1, Scaling(Encoding(0, whole=True)))
 # What zipfile, json and NumPy raise for bytes that are not as they were written.
 _DAMAGE = (BadZipFile, EOFError, KeyError, OSError, RuntimeError, TypeError, ValueError, zlib.error)
 
@@ -63,7 +63,7 @@ class SavedPanel(NamedTuple):
             "reference_genes": self.references.genes,
             "depth_genes": depth.genes,
             "profile_mean": depth.profile_mean,
-            **depth.scaling.units._asdict(),
+            **depth.scaling.encoding._asdict(),
             "most_reads": depth.scaling.most_reads if depth.scaling.most_reads < np.inf else None,
             "trimmed": depth.scaling.trimmed,
         }
@@ -122,8 +122,8 @@ class SavedPanel(NamedTuple):
             if facts["neighbours"] is None
             else FuzzyRoughPanel(*parts, array("whitening"), facts["neighbours"])
         )
-        units = Units(*(facts[name] for name in Units._fields))
-        scaling = Scaling(units, facts["most_reads"] or np.inf, facts["trimmed"])
+        encoding = Encoding(*(facts[name] for name in Encoding._fields))
+        scaling = Scaling(encoding, facts["most_reads"] or np.inf, facts["trimmed"])
         profile = array("depth_profile")
         depth = TrainingDepth(facts["depth_genes"], profile, facts["profile_mean"], scaling)
         references = References(facts["reference_genes"], reference_values)
@@ -138,8 +138,8 @@ class SavedPanel(NamedTuple):
 def _unsaid_in_format_1(class_count: int) -> dict[str, Any]:
     _, offsets, shares = Calibration.plain(class_count)
     depth = {"profile_mean": 1, "most_reads": None, "trimmed": TRIMMED}
-    units = _UNSCALED.scaling.units._asdict()
-    return {"offsets": offsets, "shares": shares, "reference_genes": [], **depth, **units}
+    encoding = _UNSCALED.scaling.encoding._asdict()
+    return {"offsets": offsets, "shares": shares, "reference_genes": [], **depth, **encoding}
 
 
 def _fit_together(saved: SavedPanel, depth: TrainingDepth) -> bool:
@@ -157,6 +157,6 @@ def _fit_together(saved: SavedPanel, depth: TrainingDepth) -> bool:
         and confidence > 0
         and depth.profile.shape == (len(depth.genes),)
         and depth.profile_mean > 0
-        and depth.scaling.units.log_base >= 0
+        and depth.scaling.encoding.log_base >= 0
         and depth.scaling.most_reads > 0
     )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from roughmaw.decisions import Decision
 from roughmaw.errors import InputError, logger
 from roughmaw.io.expression.classes import class_names, is_missing, unify, usable_samples
 from roughmaw.io.expression.features import choose_features
@@ -28,6 +29,7 @@ class LabelledTable(NamedTuple):
     annotations: dict[str, list[str]] = {}  # noqa: RUF012  # all else known about the samples
     grouped_by: str | None = None  # the name of the column behind `groups`
     symbols: dict[str, str] = {}  # noqa: RUF012  # by gene, for those that the table gives one
+    decisions: tuple[Decision, ...] = ()
 
 
 def read_labelled_table(

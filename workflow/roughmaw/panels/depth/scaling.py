@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roughmaw.panels.depth.units import Units
+from roughmaw.panels.depth.encoding import Encoding
 
 TRIMMED = 0.05  # of detected genes, as the highest can dominate a total
 _MOST_OF_A_GENE = 1e15  # reads; more would overflow the draw
@@ -14,12 +14,12 @@ _MOST_OF_A_GENE = 1e15  # reads; more would overflow the draw
 class Scaling(NamedTuple):
     """The way from a sample's values to a panel's, in training and in prediction alike."""
 
-    units: Units
+    encoding: Encoding
     most_reads: float = np.inf  # a deeper sample is thinned to this
     trimmed: float = TRIMMED  # 0 for taxa, whose few dominant members are the community
 
     def reads(self, sample: np.ndarray) -> np.ndarray:
-        return thinned(self.units.reads(sample), self.most_reads)
+        return thinned(self.encoding.reads(sample), self.most_reads)
 
 
 def thinned(reads: np.ndarray, most: float) -> np.ndarray:

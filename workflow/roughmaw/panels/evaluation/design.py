@@ -8,7 +8,7 @@ from roughmaw.errors import InputError, logger
 from roughmaw.io.expression import LabelledTable
 from roughmaw.panels.depth.evening import FEW_READS
 from roughmaw.panels.evaluation.nested import Nested
-from roughmaw.panels.evaluation.replicates import joined, replicate_sets
+from roughmaw.panels.evaluation.replicates import merged_with_groups, replicate_sets
 from roughmaw.wording import listing
 
 
@@ -45,7 +45,7 @@ def find_groups(
         listing([" + ".join(samples[sets == first]) for first in firsts], 3),
     )
     if table.groups is not None:
-        groups = table.groups[joined(sets, table.groups)]
+        groups = table.groups[merged_with_groups(sets, table.groups)]
         if len(set(groups)) == 1 < len(set(table.groups)):
             raise InputError(
                 "copies of samples join all the groups into one, so none can be held out; keep one "
@@ -59,8 +59,8 @@ def find_groups(
 
 def depth_sentences(nested: Nested) -> list[str]:
     scaling, sentences, steps = nested.table.scaling, [], []
-    if scaling and not scaling.units.are_raw:
-        form = "logged" if scaling.units.log_base else "divided"
+    if scaling and not scaling.encoding.is_raw:
+        form = "logged" if scaling.encoding.log_base else "divided"
         sentences.append(f"Counts were recovered from the {form} values")
     if scaling and scaling.most_reads < np.inf:
         steps.append(f"deeper samples were thinned at random to {scaling.most_reads:,.0f} reads")

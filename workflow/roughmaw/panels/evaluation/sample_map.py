@@ -8,7 +8,7 @@ from scipy.linalg import eigh
 
 from roughmaw.io.expression import LabelledTable
 from roughmaw.panels.evaluation.design import Design
-from roughmaw.panels.evaluation.replicates import high_genes_ranks
+from roughmaw.panels.evaluation.neighbours import high_genes_ranks
 
 MOST_BATCHES = 8  # as many as colours tell apart
 _BATCH = re.compile(

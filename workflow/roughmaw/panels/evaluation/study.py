@@ -8,12 +8,14 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from roughmaw.decisions import Decision
 from roughmaw.errors import logger
 from roughmaw.io.expression import LabelledTable
 from roughmaw.io.files import PathLike, write_text
 from roughmaw.panels.depth.evening import Depths
 from roughmaw.panels.depth.scaling import trimmed_mean
 from roughmaw.panels.depth.training import TrainingDepth
+from roughmaw.panels.depth.units import decide_units
 from roughmaw.panels.evaluation.confounders import confounders
 from roughmaw.panels.evaluation.design import Design, depth_sentences, find_groups
 from roughmaw.panels.evaluation.nested import FOLDS, REPEATS, HeldOut, Nested, cross_validate
@@ -43,6 +45,7 @@ class PanelStudy(NamedTuple):
     folds: int
     groups: int | None
     design: Design
+    decisions: tuple[Decision, ...]  # the settings that were given or inferred
     label: str = ""  # where the classes came from
     notes: list[str] = []  # noqa: RUF012  # what the run left out or assumed
 
@@ -89,7 +92,11 @@ class PanelStudy(NamedTuple):
         tables = {
             name: pd.DataFrame(**part) for name, part in parts.items() if isinstance(part, dict)
         }
-        return cls(SavedPanel.load(model), **parts | tables | {"design": Design(*parts["design"])})
+        records = {
+            "design": Design(*parts["design"]),
+            "decisions": tuple(Decision(*row) for row in parts["decisions"]),
+        }
+        return cls(SavedPanel.load(model), **parts | tables | records)
 
 
 def study_panel(
@@ -97,13 +104,21 @@ def study_panel(
     max_genes: int = MAX_GENES,
     threads: int | None = None,
     allowed: np.ndarray | None = None,
+    *,
+    units: str | None = None,
+    equal_depth: bool = False,
 ) -> PanelStudy:
     """Choose a panel from all samples, and estimate by nested cross-validation what it is worth.
 
-    `allowed` has the columns that the panel may use, if not all.
+    `allowed` has the columns that the panel may use, if not all. `units` are inferred if not
+    given. `equal_depth` says that the values are rarefied counts, to be neither scaled nor thinned.
     """
     classes, codes = np.unique(table.labels, return_inverse=True)
-    depths = Depths(np.asarray(table.values, np.float32))
+    values = np.asarray(table.values, np.float32)
+    decided = decide_units(values, units)
+    if not units:
+        logger.info("The units are taken to be %r. %s", decided.value, decided.reason)
+    depths = Depths(values, decided.value, equal_depth)
     with threadpool_limits(1):  # the folds share the cores, and sums keep one order
         groups, replicates = find_groups(table, depths.evened().values, codes)
         table = table._replace(groups=groups)
@@ -133,11 +148,12 @@ def study_panel(
             folds=len(nested.fold_genes) // REPEATS,
             groups=None if groups is None else len(set(groups)),
             design=design,
+            decisions=(*table.decisions, decided),
         )
 
 
 def _model(nested: Nested, genes: list[str], classes: np.ndarray) -> SavedPanel:
-    values, scaling, profile, *_ = nested.table
+    values, scaling, profile = nested.table.values, nested.table.scaling, nested.table.profile
     depth = None
     if scaling:
         depth = TrainingDepth(genes, profile, trimmed_mean(profile, scaling.trimmed), scaling)

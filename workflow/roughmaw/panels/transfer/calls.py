@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from roughmaw.errors import logger
+from roughmaw.panels.depth.units import look_like_ct
 from roughmaw.panels.model import LinearPanel
 from roughmaw.panels.saved_model import SavedPanel
-from roughmaw.panels.scales import as_logs, filled, look_like_ct
+from roughmaw.panels.scales import as_logs, filled
 from roughmaw.panels.transfer.conversions import AS_TRAINED, conversions, count_conversions
 from roughmaw.panels.transfer.likeness import Likeness
 from roughmaw.panels.transfer.signature import FEWEST_FOR_COHORT, Signature

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from roughmaw.panels.depth.encoding import LOG_BASES, Encoding, find_encoding
 from roughmaw.panels.depth.training import TrainingDepth
-from roughmaw.panels.depth.units import LOG_BASES, Units, may_be_logged, recognise
-from roughmaw.panels.scales import is_skewed
+from roughmaw.panels.depth.units import HIGHEST_LOG, LOG, are_logs, are_whole
 
 AS_TRAINED = "as they are"
 
@@ -17,7 +17,7 @@ def conversions(values: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
     for base in LOG_BASES:
         for added in (0, 1):
             form = _logarithm(base, added)
-            if may_be_logged(values):
+            if _may_be_logged(values):
                 yield f"once their {form} is undone", base**values - added
             if np.fmin.reduce(values, axis=None) + added > 0:
                 yield f"as {form}", np.log(values + added) / np.log(base)
@@ -27,11 +27,11 @@ def count_conversions(
     values: np.ndarray, found: np.ndarray, depth: TrainingDepth, wanted: np.ndarray
 ) -> Iterator[tuple[str, np.ndarray]]:
     """For a panel that scaled counts: the `wanted` columns at the training depth."""
-    units, bases = depth.scaling.units, _likely_bases(values, found)
-    linear = depth._replace(scaling=depth.scaling._replace(units=Units()))
-    if bool(bases) == bool(units.log_base) or (units.log_base and may_be_logged(values)):
+    trained, bases = depth.scaling.encoding, _likely_bases(values, found)
+    linear = depth._replace(scaling=depth.scaling._replace(encoding=Encoding()))
+    if bool(bases) == bool(trained.log_base) or (trained.log_base and _may_be_logged(values)):
         yield AS_TRAINED, depth.applied(values, found, wanted)
-    if not bases and not units.are_raw:
+    if not bases and not trained.is_raw:
         yield "as counts", linear.applied(values, found, wanted)
     for base in bases:
         powers = base**values
@@ -42,10 +42,15 @@ def count_conversions(
 
 def _likely_bases(values: np.ndarray, found: np.ndarray) -> tuple[float, ...]:
     """Of the logarithm that was taken of the counts, if one was."""
-    if not may_be_logged(values) or (np.nanmin(values) >= 0 and is_skewed(values[values > 0])):
+    if not (_may_be_logged(values) and are_logs(values)):
         return ()
-    units = recognise(values[np.ix_(~np.isnan(values).all(axis=1), found)])
-    return (units.log_base,) if units and units.whole and units.log_base else LOG_BASES
+    encoding = find_encoding(values[np.ix_(~np.isnan(values).all(axis=1), found)], LOG)
+    return (encoding.log_base,) if encoding and encoding.whole else LOG_BASES
+
+
+def _may_be_logged(values: np.ndarray) -> bool:
+    """Whether it is worth trying to undo a logarithm. The fit to the training samples decides."""
+    return bool(np.fmax.reduce(values, axis=None) < HIGHEST_LOG) and not are_whole(values)
 
 
 def _logarithm(base: float, added: int) -> str:

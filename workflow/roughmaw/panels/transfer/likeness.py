@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from roughmaw.panels.depth.units import are_logs
 from roughmaw.panels.genes.stepwise import class_means
 from roughmaw.panels.scales import LogScale, filled
 
@@ -21,7 +22,7 @@ class Likeness:
     """Distances are mean squares over the genes, on a log scale and in standard deviations."""
 
     def __init__(self, training: np.ndarray, codes: np.ndarray, scaled: bool) -> None:
-        self._scale = LogScale.of(training, scaled)
+        self._scale = LogScale.of(training, are_logs(training), scaled)
         self.logs = filled(self._scale.logs(training))
         spread = self.logs.std(axis=0)
         self._spread = spread.clip(min=max(_LEAST_SPREAD * np.median(spread), _TINY))
