@@ -41,6 +41,7 @@ def choose_panel(
 ) -> TaxaPanel:
     """From the genera, or else the last of `ranks`. The counts are of one depth."""
     from roughmaw.io.expression import LabelledTable
+    from roughmaw.panels.depth.units import COUNTS
     from roughmaw.panels.evaluation.study import study_panel
 
     genera = (t for t in ranks if t.rank == "genus" and len(t.names) >= _FEWEST_GENERA)
@@ -56,7 +57,7 @@ def choose_panel(
         samples=samples,
         groups=np.array(_owners(subjects)) if any(subjects) else None,
     )
-    study = study_panel(table, threads=threads)
+    study = study_panel(table, threads=threads, units=COUNTS, equal_depth=True)
     taxa = study.panel.rename(columns={"gene": "taxon"})
     records = taxa[["taxon", "marks", "direction", "chosen_percent"]].to_dict("records")
     return TaxaPanel(
