@@ -16,7 +16,7 @@ rule panel_select:
         labels=by_name(PANEL_LABELS),
         genes=by_name(GENE_LISTS),
     output:
-        panel_files(*TABLES),
+        panel_files(*TABLES, DECISIONS_FILE),
         model=f"results/panels/{{panel}}/{MODEL_FILE}",
         study="results/panels/{panel}/study.json",
     log:

@@ -1,5 +1,6 @@
 # Each panel's files and settings, as its rules ask for them.
 
+from roughmaw.decisions import DECISIONS_FILE
 from roughmaw.panels.files import FIGURES, MODEL_FILE, PAGE, TABLES
 
 PANELS = config["panels"]

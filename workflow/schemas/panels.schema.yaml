@@ -8,10 +8,11 @@ additionalProperties:
   properties:
     table: {type: string, minLength: 1}
     labels: {type: string, minLength: 1}
-    classes: {type: array, items: {type: string}}
+    classes: {type: [array, string], items: {type: string}}
     groups: {type: [string, "null"]}
     keep: {type: array, items: {type: string, minLength: 1}}
     drop: {type: array, items: {type: string, minLength: 1}}
+    units: {enum: [counts, shares, linear, log, null]}
     max_genes: {type: integer, minimum: 1, maximum: 500}
     predict: {type: [string, "null"]}
     ct: {type: boolean}

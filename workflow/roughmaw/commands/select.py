@@ -32,6 +32,11 @@ from roughmaw.commands.options import input_file, output_option, threads_option
     help="Choose only among the genes in this file, such as those that a later platform measures.",
 )
 @click.option(
+    "--units",
+    type=click.Choice(["counts", "shares", "linear", "log"]),
+    help="What the values are. By default it is inferred, and decisions.tsv says from what.",
+)
+@click.option(
     "--max-genes",
     type=click.IntRange(1, 500),
     default=50,

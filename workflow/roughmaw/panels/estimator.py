@@ -37,16 +37,20 @@ class PanelClassifier(ClassifierMixin, SelectorMixin, BaseEstimator):
     Parameters
     ----------
     max_genes : int
-        The panel is smaller if fewer genes stand out from chance, or if more would lower the
-        fitness.
+        The cap on the panel. It is smaller if fewer genes stand out from chance, or if more would
+        lower the fitness.
     search : {"greedy", "genetic", "swarm", "ant_colony"}
+        How sets of genes are searched. Greedy, the default, is the quickest.
+    random_state : int, RandomState or None
+        Seeds the search and the folds of the calibration.
     calibrate : bool
         False makes `fit` two to three times as quick, but the probabilities then only rank the
         classes, and take no account of how common each is.
-    random_state : int, RandomState or None
 
     Attributes
     ----------
+    classes_ : ndarray
+        The classes, in the order of the columns of `predict_proba`.
     genes_ : ndarray
         The panel's columns, each adding most to those before it. `get_support()` is their mask.
 

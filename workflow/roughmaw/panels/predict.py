@@ -57,9 +57,46 @@ def write_predictions(
 def predict_samples(
     model: PathLike, table: PathLike, labels: PathLike | None = None, ct: bool = False
 ) -> pd.DataFrame:
-    """One row for each sample of `table`, on whatever scale. `ct` says that it has Ct values.
+    """Call the class of new samples with a saved panel, as `roughmaw predict` does.
 
-    `labels` adds each sample's true `class`, and has no part in the calls.
+    Parameters
+    ----------
+    model : path
+        The folder that `select_panel` wrote, or its ``model.zip``.
+    table : path
+        The new samples, on whatever scale. Their genes are matched by name.
+    labels : str or path, optional
+        The true classes, named as for `select_panel`. They add the column ``class``, and have no
+        part in the calls.
+    ct : bool
+        Whether the values are qPCR's Ct or ΔCt, which fall as expression rises.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each ``sample``, with the ``predicted`` class, its ``probability``, a
+        ``p(CLASS)`` for each class, ``genes_missing``, ``genes_out_of_range`` and a ``note``.
+
+    Raises
+    ------
+    InputError
+        If an input cannot be read, or the table lacks half of the panel's genes.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> import pandas as pd
+    >>> from roughmaw import select_panel
+    >>> samples = pd.DataFrame({"ESR1": [2.1, 2.4, 1.9, 8.2, 8.8, 9.1], "ACTB": [7.1, 7.3] * 3})
+    >>> samples["status"] = ["negative"] * 3 + ["positive"] * 3
+    >>> new = pd.DataFrame({"sample": ["a", "b"], "ESR1": [8.5, 2.2], "ACTB": [7.2, 7.2]})
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     samples.to_csv(f"{folder}/table.csv", index=False)
+    ...     new.to_csv(f"{folder}/new.csv", index=False)
+    ...     study = select_panel(f"{folder}/table.csv", "status", f"{folder}/panel", max_genes=1)
+    ...     calls = predict_samples(f"{folder}/panel", f"{folder}/new.csv")
+    >>> calls["predicted"].tolist()
+    ['positive', 'negative']
     """
     saved = SavedPanel.load(model)
     new = _with_unlisted_taxa(read_new_samples(table, saved.needed, labels), saved)

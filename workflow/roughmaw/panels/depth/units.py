@@ -1,10 +1,11 @@
 """What a table's values are: counts, shares, linear or log. The labels have no part in it.
 
-The first of these that fits decides. Values are `log` if they are fractional and under 30, or lie
-where Ct values do, unless they are shaped like ratios or percents. They are `counts` if they are
-neither negative, scores nor floored, and either are whole numbers with zeros among them or rise
-with their sample's total. They are `shares` if they are fractional and each sample adds up to 1,
-100 or a million, or in a sparse table to about the same total. All else is `linear`.
+The first of these that fits decides. Values are `shares` if they are fractional and each sample
+adds up to 1, 100 or a million, or, in a sparse table that is not logged, to about the same total.
+They are `log` if they are fractional and under 30, or lie where Ct values do, unless they are
+shaped like ratios or percents. They are `counts` if they are neither negative, scores nor floored,
+and either are often whole, with zeros among them, or rise with their sample's total. All else is
+`linear`.
 """
 
 import numpy as np
@@ -40,12 +41,12 @@ def decide_units(values: np.ndarray, units: str | None = None) -> Decision:
     if units:
         return given("units", units)
     span = f"The values run from {_shown(np.nanmin(values))} to {_shown(np.nanmax(values))}"
+    if evidence := _sign_of_shares(values):
+        return inferred("units", SHARES, f"{span}, and {evidence}.")
     if are_logs(values):
         return inferred("units", LOG, f"{span} and are fractional, as logarithms are.")
     if evidence := _sign_of_counts(values):
         return inferred("units", COUNTS, f"{span}, and {evidence}.")
-    if evidence := _sign_of_shares(values):
-        return inferred("units", SHARES, f"{span}, and {evidence}.")
     return inferred("units", LINEAR, f"{span}, with no sign of logarithms, counts or shares.")
 
 
@@ -66,7 +67,7 @@ def check_units(values: np.ndarray, units: str, table: PathLike) -> None:
 
 
 def are_logs(values: np.ndarray) -> bool:
-    """The rule's first step. It needs no totals, so a few genes or one sample will do."""
+    """This step of the rule needs no totals, so a few genes or one sample will do."""
     if are_whole(values):
         return False
     lowest, highest = np.nanmin(values), np.nanmax(values)
@@ -116,20 +117,6 @@ def some_samples(values: np.ndarray) -> np.ndarray:
     return values[:: 1 + len(values) // _SAMPLES_SEEN].astype(float)
 
 
-def _sign_of_counts(values: np.ndarray) -> str:
-    floor, highest = floor_of(values), np.fmax.reduce(values)
-    if np.nanmin(values) < 0 or floor > 1 or np.sum(highest > _HIGHEST_SCORE) < FEWEST_GENES:
-        return ""
-    seen = some_samples(values)[:, highest > 1] - (floor == 1)  # less 0/1 columns and a pseudocount
-    zeros, whole = np.mean(seen == 0), np.mean(seen[seen > 0] % 1 == 0)
-    if whole > _OFTEN and zeros > (0 if values.shape[1] >= MANY_GENES else _OFTEN):
-        return f"{whole:.0%} of those above 0 are whole numbers, as counts of reads are"
-    slope = _slope_on_total(np.nan_to_num(seen))
-    if (_WHOLE_SLOPE if whole == 1 else _FRACTIONAL_SLOPE) < slope < _STEEPEST:
-        return f"rise with their sample's total at a slope of {slope:.2f}, as counts of reads do"
-    return ""
-
-
 def _sign_of_shares(values: np.ndarray) -> str:
     if np.nanmin(values) < 0 or are_whole(values):
         return ""
@@ -137,8 +124,23 @@ def _sign_of_shares(values: np.ndarray) -> str:
     for total in (1, 100, 1_000_000):
         if np.allclose([low, high], total, rtol=0.01):
             return f"those of a sample add up to {total:,}"
-    if is_sparse(values) and high < _LIKE_TOTALS * low:
+    if high < _LIKE_TOTALS * low and is_sparse(values) and not are_logs(values):
         return f"half of the samples have a total between {_shown(low)} and {_shown(high)}"
+    return ""
+
+
+def _sign_of_counts(values: np.ndarray) -> str:
+    floor, highest = floor_of(values), np.fmax.reduce(values)
+    if np.nanmin(values) < 0 or floor > 1 or np.sum(highest > _HIGHEST_SCORE) < FEWEST_GENES:
+        return ""
+    seen = some_samples(values) - (floor == 1)  # a floor of 1 is a pseudocount
+    whole = np.mean(seen[seen > 0] % 1 == 0)
+    zeros = np.mean(seen[:, highest > 1] == 0)  # the zeros of yes-or-no columns say nothing
+    if whole > _OFTEN and zeros > (0 if values.shape[1] >= MANY_GENES else _OFTEN):
+        return f"{whole:.0%} of those above 0 are whole numbers, as counts of reads are"
+    slope = _slope_on_total(np.nan_to_num(seen))
+    if (_WHOLE_SLOPE if whole == 1 else _FRACTIONAL_SLOPE) < slope < _STEEPEST:
+        return f"rise with their sample's total at a slope of {slope:.2f}, as counts of reads do"
     return ""
 
 

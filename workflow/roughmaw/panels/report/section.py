@@ -10,6 +10,7 @@ from roughmaw.panels.genes.screen import FALSE_DISCOVERY_RATE
 from roughmaw.panels.model import LinearPanel
 from roughmaw.panels.report import figures
 from roughmaw.panels.report.results import add_results, in_words
+from roughmaw.report.decisions import add_decisions
 from roughmaw.report.page import write_page
 from roughmaw.report.section import Section
 from roughmaw.report.style import house_style
@@ -99,6 +100,9 @@ def panel_section(study: PanelStudy, name: str, folder: Path) -> Section:
         "Each sample's call and risks when held out. One that is always wrong may be mislabelled.",
         folded=True,
     )
+
+    section.heading("Settings")
+    add_decisions(section, study.decisions)
     return section
 
 
