@@ -13,7 +13,8 @@ from threadpoolctl import ThreadpoolController
 
 from roughmaw.classifiers.base import number_classes
 from roughmaw.panels.depth.evening import Evened
-from roughmaw.panels.evaluation.replicates import joined, replicate_sets
+from roughmaw.panels.depth.units import are_logs
+from roughmaw.panels.evaluation.replicates import merged_with_groups, replicate_sets
 from roughmaw.panels.genes.searches import DEFAULT_SEARCH, SEARCHES
 from roughmaw.panels.learner import MAX_GENES, Learner
 from roughmaw.selection.stratify import weka_folds
@@ -36,16 +37,20 @@ class PanelClassifier(ClassifierMixin, SelectorMixin, BaseEstimator):
     Parameters
     ----------
     max_genes : int
-        The panel is smaller if fewer genes stand out from chance, or if more would lower the
-        fitness.
+        The cap on the panel. It is smaller if fewer genes stand out from chance, or if more would
+        lower the fitness.
     search : {"greedy", "genetic", "swarm", "ant_colony"}
+        How sets of genes are searched. Greedy, the default, is the quickest.
+    random_state : int, RandomState or None
+        Seeds the search and the folds of the calibration.
     calibrate : bool
         False makes `fit` two to three times as quick, but the probabilities then only rank the
         classes, and take no account of how common each is.
-    random_state : int, RandomState or None
 
     Attributes
     ----------
+    classes_ : ndarray
+        The classes, in the order of the columns of `predict_proba`.
     genes_ : ndarray
         The panel's columns, each adding most to those before it. `get_support()` is their mask.
 
@@ -82,9 +87,8 @@ class PanelClassifier(ClassifierMixin, SelectorMixin, BaseEstimator):
         seed = self.random_state
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31)
-        learner = Learner(
-            Evened(values), len(self.classes_), self.max_genes, self.search, int(seed)
-        )
+        table = Evened(values, are_logs(values))
+        learner = Learner(table, len(self.classes_), self.max_genes, self.search, int(seed))
         with _THREAD_POOLS.limit(limits=1):  # the matrices are too small to share out
             self.panel_ = learner.fit(codes)
             if self.calibrate:
@@ -123,7 +127,7 @@ def _calibration_masks(
     values: np.ndarray, codes: np.ndarray, groups: ArrayLike | None, seed: int
 ) -> np.ndarray:
     sets = replicate_sets(values, codes)
-    if groups is not None and not (sets := joined(sets, np.asarray(groups))).any():
+    if groups is not None and not (sets := merged_with_groups(sets, np.asarray(groups))).any():
         raise ValueError("all samples are in one group, so none can be held out to calibrate")
     if 1 < len(np.unique(sets)) < len(codes):
         fold_of = group_folds(codes, _CALIBRATION_FOLDS, seed, sets)

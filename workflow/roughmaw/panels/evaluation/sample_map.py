@@ -9,7 +9,7 @@ from scipy.linalg import eigh
 from roughmaw.io.expression import LabelledTable
 from roughmaw.io.sheets.roles import Role, with_role
 from roughmaw.panels.evaluation.design import Design
-from roughmaw.panels.evaluation.replicates import high_genes_ranks
+from roughmaw.panels.evaluation.neighbours import high_genes_ranks
 
 MOST_BATCHES = 8  # as many as colours tell apart
 _ORIGIN = re.compile(r"(?<![a-z])(site|cent(re|er)|cohort|study)(?![a-z])", re.I)
