@@ -67,6 +67,17 @@ def test_python_takes_its_settings_back(save, tmp_path, three_folds):
     assert_same_results(tmp_path / "first", tmp_path / "second")
 
 
+def test_a_column_that_was_left_out_is_on_record(roughmaw, save, tmp_path, three_folds):
+    table = save(table_in("log").assign(age=range(40, 56)))
+    words = ["select", table, "--labels", "state", "--max-genes", 2]
+    roughmaw(*words, "-o", tmp_path / "first")
+    inferred = settings(tmp_path / "first", "inferred")
+    assert inferred["drop"] == "age"
+    options = [f"--{setting}={value}" for setting, value in inferred.items()]
+    roughmaw(*words, *options, "-o", tmp_path / "second")
+    assert_same_results(tmp_path / "first", tmp_path / "second")
+
+
 @pytest.mark.slow
 def test_the_workflow_takes_its_settings_back(save, tmp_path):
     def panel(name, **keys):

@@ -42,6 +42,7 @@ def test_rows_of_one_name_are_lanes(sheet):
         ("sample,fastq_1\ngut,x.fq\n", "line 2: there is no file x.fq"),
         ("sample,fastq_1\ngut,\nskin,a.fq\n", "line 2: a row needs"),
         ("sample,fastq_1\ngut,a.fq\nskin,a.fq\n", "also on line 2"),
+        ("fastq_1,diet\na.fq,fed\nb.fq,fed\n", "no column is headed as the samples"),
         ("sample,site\ngut,ward\n", "one or two of files"),
         ("id,filepath,direction\ns,a.fq,forward\nt,b.fq,reverse\n", "'s' lacks"),
     ],

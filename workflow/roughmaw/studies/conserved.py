@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from roughmaw.compute.kernels import kernel
 from roughmaw.studies.markers import MARKERS, WORD
 from roughmaw.studies.segments import read_only
-from roughmaw.words.rolling import next_word
+from roughmaw.words.rolling import antisense_words, next_word
 
 Codes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
@@ -41,10 +41,9 @@ def is_gene(codes: Codes) -> bool:
 def strand_of_words() -> NDArray[np.int8]:
     """1 for the words that many genes share, and −1 for their reverse complements."""
     words = _words(_COMMON)
-    digits = words[:, None] >> 2 * np.arange(WORD) & 3
     strands = np.zeros(4**WORD, np.int8)
     strands[words] += 1
-    strands[(3 - digits) @ 4 ** np.arange(WORD)[::-1]] -= 1
+    strands[antisense_words(words, WORD)] -= 1
     return strands
 
 

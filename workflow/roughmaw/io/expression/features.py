@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from roughmaw.decisions import Decision, given, inferred
 from roughmaw.errors import InputError, logger
 from roughmaw.io.expression.layout import Layout, repeats
 from roughmaw.io.expression.row_names import are_whole
@@ -30,7 +31,7 @@ _DATE = re.compile(
 
 def choose_features(
     layout: Layout, samples: np.ndarray, used: list[int], keep: Sequence[str], drop: Sequence[str]
-) -> np.ndarray:
+) -> tuple[np.ndarray, list[Decision]]:
     """A mask of the fields. Those in `used` hold labels or groups. What is left out is named."""
     kept, dropped = _named(layout, keep, "keep"), _named(layout, drop, "drop")
     if both := [layout.fields[field] for field in kept if field in dropped or field in used]:
@@ -41,22 +42,28 @@ def choose_features(
     is_feature = np.ones(len(layout.fields), bool)
     is_feature[[*used, *layout.id_fields[:1]]] = False
 
-    def leave_out(fields: Sequence[int], message: str) -> None:
+    def leave_out(fields: Sequence[int], message: str) -> list[str]:
         fields = [field for field in fields if is_feature[field] and field not in kept]
         is_feature[fields] = False
-        if fields:
-            logger.info(message, listing([layout.fields[f] for f in fields], _MOST_NAMED))
+        if names := [layout.fields[field] for field in fields]:
+            logger.info(message, listing(names, _MOST_NAMED))
+        return names
 
     leave_out(dropped, "Left out as asked: %s")
     is_feature[_unnamed_and_empty(layout)] = False
     leave_out(_not_measurements(layout), "Not taken for expression values: %s")
-    leave_out(
+    clinical = leave_out(
         _clinical_among_genes(layout, samples, np.flatnonzero(is_feature).tolist()),
         "Left out as clinical or technical data, not genes: %s. Use --keep for any that a panel "
         "may draw on",
     )
     _note_odd_names([layout.fields[field] for field in np.flatnonzero(is_feature)])
-    return is_feature
+    reason = "Its name or its values are those of clinical or technical data, among genes."
+    return is_feature, [
+        *(given("keep", name) for name in keep),
+        *(given("drop", name) for name in drop),
+        *(inferred("drop", name, reason) for name in dict.fromkeys(clinical)),
+    ]
 
 
 def _named(layout: Layout, names: Sequence[str], verb: str) -> list[int]:

@@ -71,7 +71,7 @@ def read_labelled_table(
     used = joined.label_fields + [
         field for name in group_keys for field in layout.fields_named(name)
     ]
-    is_feature = choose_features(layout, records, used, keep, drop)
+    is_feature, why_features = choose_features(layout, records, used, keep, drop)
     values = layout.values(records, np.flatnonzero(is_feature))
     _check_values(values, samples, table)
     _note_what_was_read(values, layout.genes_in_rows)
@@ -96,7 +96,7 @@ def read_labelled_table(
         annotations,
         grouped.source,
         symbols,
-        (_labels_decision(labels, joined), grouped.decision),
+        (_labels_decision(labels, joined), grouped.decision, *why_features),
     )
 
 

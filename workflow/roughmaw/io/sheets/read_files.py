@@ -7,6 +7,7 @@ from pathlib import Path
 
 from roughmaw.errors import InputError
 from roughmaw.io.files import PathLike
+from roughmaw.io.grid import Row
 from roughmaw.io.identifiers import SAMPLE_ID
 from roughmaw.io.reads.file_names import ENDINGS
 from roughmaw.io.reads.sequences import first_character
@@ -49,8 +50,7 @@ def listed_files(sheet: Path) -> dict[str, Lanes]:
             f"this has {listing(filter(None, header)) or 'no such headings'} and {len(rows)} rows. "
             "A table of counts goes in --counts"
         )
-    ids = [column for column in others if SAMPLE_ID.fullmatch(header[column])] or others
-    key = next((column for column in ids if "sample" in header[column].lower()), ids[0])
+    key = _name_column(sheet, header, rows, others)
     direction = next((column for column in others if header[column].lower() == "direction"), None)
 
     forward: dict[str, Lanes] = {}
@@ -67,6 +67,15 @@ def listed_files(sheet: Path) -> dict[str, Lanes]:
         is_reverse = direction is not None and cells[direction].lower() == "reverse"
         (reverse if is_reverse else forward).setdefault(cells[key], []).append(tuple(files))
     return _with_mates(sheet, forward, reverse)
+
+
+def _name_column(sheet: Path, header: Sequence[str], rows: list[Row], others: list[int]) -> int:
+    """Rows of one name are pooled, so a column of classes must not pass for the names."""
+    if ids := [column for column in others if SAMPLE_ID.fullmatch(header[column])]:
+        return next((column for column in ids if "sample" in header[column].lower()), ids[0])
+    if others[0] > 0 and len({row.cells[others[0]] for row in rows}) < len(rows):
+        raise InputError(f"{sheet}: no column is headed as the samples' names; call one 'sample'")
+    return others[0]
 
 
 def _locate(sheet: Path, line: int, cell: str) -> Path:

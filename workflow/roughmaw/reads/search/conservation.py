@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from roughmaw.compute.kernels import kernel
 from roughmaw.reads.search.alignment import COMMON_PLANE, CONSERVED_PLANE
 from roughmaw.words.alphabet import Encoded
-from roughmaw.words.rolling import known_run, next_word, previous_word
+from roughmaw.words.rolling import antisense_words, known_run, next_word, previous_word
 
 _WORD = 10
 _WORDS = 4**_WORD
@@ -24,9 +24,7 @@ def reversed_records(references: Encoded, sense_words: NDArray[np.int64]) -> NDA
     """Which records to turn. `sense_words` settle the strand if they occur; else the majority."""
     counts, turned = np.zeros(_WORDS, np.int32), np.zeros(len(references.offsets) - 1, np.bool_)
     _agree_on_strand(*references, counts, turned)
-    digits = sense_words[:, None] >> 2 * np.arange(_WORD) & 3
-    antisense_words = (3 - digits) @ 4 ** np.arange(_WORD)[::-1]
-    sense, antisense = counts[sense_words].sum(), counts[antisense_words].sum()
+    sense, antisense = counts[sense_words].sum(), counts[antisense_words(sense_words, _WORD)].sum()
     is_decisive = max(sense, antisense) > 4 * min(sense, antisense) + 5 * len(turned)
     return turned ^ (antisense > sense if is_decisive else turned.mean() > 0.5)
 
