@@ -12,7 +12,6 @@ import pandas as pd
 import pytest
 
 from roughmaw import InputError
-from roughmaw.errors import logged_to, logger
 from roughmaw.io.files import atomic_path, open_input
 from roughmaw.io.grid import read_rows
 from roughmaw.io.matrix import read_strips, stack_shards, write_strips
@@ -78,21 +77,6 @@ def test_compression_is_told_by_content_and_not_by_name(name, pack, tmp_path):
     (tmp_path / name).write_bytes(pack(b">a\nACGT\n"))
     with open_input(tmp_path / name) as stream:
         assert stream.read() == b">a\nACGT\n"
-
-
-def test_a_jobs_error_goes_to_its_log(tmp_path, capsys):
-    def job():
-        with logged_to(str(tmp_path / "job.log")):
-            logger.info("a note")
-            (tmp_path / "absent.csv").read_text()
-
-    with pytest.raises(SystemExit):
-        job()
-    assert capsys.readouterr().err == "a note\n"
-    assert (tmp_path / "job.log").read_text().splitlines() == [
-        "a note",
-        f"Error: {tmp_path / 'absent.csv'}: No such file or directory",
-    ]
 
 
 @pytest.mark.slow

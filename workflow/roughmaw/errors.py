@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 
 logger = logging.getLogger("roughmaw")
 
@@ -49,16 +49,6 @@ def reporting_to(*handlers: logging.Handler) -> Iterator[None]:
         for handler in handlers:
             logger.removeHandler(handler)
             handler.close()
-
-
-def logged_to(path: str) -> AbstractContextManager[None]:
-    """For a workflow job: notes go to the terminal and to `path`, an error to `path` alone.
-
-    The workflow repeats such errors as its last lines, where they are not lost in its output.
-    """
-    terminal = logging.StreamHandler()
-    terminal.addFilter(lambda record: record.levelno < logging.ERROR)
-    return reporting_to(terminal, logging.FileHandler(path, "w", encoding="utf-8"))
 
 
 @contextmanager

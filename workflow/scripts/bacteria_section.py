@@ -1,10 +1,10 @@
-from roughmaw.errors import logged_to
 from roughmaw.io.matrix import read_strips
 from roughmaw.io.tsv import read_tsv
 from roughmaw.papers.bacteria.section import bacteria_section
 from roughmaw.papers.bacteria.taxa import Taxa
+from roughmaw.runs.job import workflow_job
 
-with logged_to(snakemake.log[0]):
+with workflow_job(snakemake.log[0]):
     bacteria_section(
         snakemake.wildcards.dataset,
         read_strips(snakemake.input.smaw),

@@ -1,13 +1,13 @@
 from functools import partial
 
-from roughmaw.errors import logged_to
 from roughmaw.io.matrix import read_strips
 from roughmaw.io.tsv import write_tsv
 from roughmaw.papers.bacteria.protocol import cross_validate_own_sigma, labelled, sweep
 from roughmaw.papers.bacteria.taxa import Taxa
+from roughmaw.runs.job import workflow_job
 from roughmaw.validation.folds import shuffled_folds
 
-with logged_to(snakemake.log[0]):
+with workflow_job(snakemake.log[0]):
     taxa = Taxa.load(snakemake.input.taxa)
     fold_of = shuffled_folds(taxa.size, **snakemake.params.folds)
     sigmas, name = snakemake.params.sigmas, snakemake.wildcards.dataset

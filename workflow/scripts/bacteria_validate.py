@@ -1,11 +1,11 @@
-from roughmaw.errors import logged_to
 from roughmaw.io.matrix import read_strips
 from roughmaw.io.tsv import write_tsv
 from roughmaw.papers.bacteria.protocol import cross_validate, knn, labelled, pnn
 from roughmaw.papers.bacteria.taxa import Taxa
+from roughmaw.runs.job import workflow_job
 from roughmaw.validation.folds import shuffled_folds
 
-with logged_to(snakemake.log[0]):
+with workflow_job(snakemake.log[0]):
     taxa = Taxa.load(snakemake.input.taxa)
     fold_of = shuffled_folds(taxa.size, **snakemake.params.folds)
     classifier, setting = snakemake.wildcards.classifier, snakemake.params.setting

@@ -1,9 +1,9 @@
 from roughmaw.benchmarks.measure import write_comparisons
 from roughmaw.benchmarks.papers import compare_cfs, compare_distance, compare_frnn
-from roughmaw.errors import logged_to
 from roughmaw.io.table import Table
+from roughmaw.runs.job import workflow_job
 
-with logged_to(snakemake.log[0]):
+with workflow_job(snakemake.log[0]):
     names, files = snakemake.params.datasets, snakemake.input
     comparisons = [
         compare_distance(names["distance"], files.distance, snakemake.threads),

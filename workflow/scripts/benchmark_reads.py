@@ -2,11 +2,11 @@ from pathlib import Path
 
 from roughmaw.benchmarks.measure import write_comparisons
 from roughmaw.benchmarks.reads import benchmark_reads
-from roughmaw.errors import logged_to
 from roughmaw.io.references.reader import read_reference
 from roughmaw.io.tsv import write_tsv
+from roughmaw.runs.job import workflow_job
 
-with logged_to(snakemake.log[0]):
+with workflow_job(snakemake.log[0]):
     pairs = next(map(Path, snakemake.input), None)
     accuracy, speed = benchmark_reads(
         read_reference("rdp19"), snakemake.params.seed, snakemake.threads, pairs=pairs

@@ -3,8 +3,8 @@ from tempfile import TemporaryDirectory
 
 from roughmaw.benchmarks.measure import write_comparisons
 from roughmaw.benchmarks.studies import beside_dada2
-from roughmaw.errors import logged_to
+from roughmaw.runs.job import workflow_job
 
-with logged_to(snakemake.log[0]), TemporaryDirectory() as folder:
+with workflow_job(snakemake.log[0]), TemporaryDirectory() as folder:
     reads = next(map(Path, snakemake.input), None)
     write_comparisons([beside_dada2(reads, Path(folder), snakemake.threads)], snakemake.output[0])

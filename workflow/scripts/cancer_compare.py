@@ -1,10 +1,10 @@
-from roughmaw.errors import logged_to
 from roughmaw.io.table import Table
 from roughmaw.io.tsv import write_tsv
 from roughmaw.papers.cancer.protocol import Comparison
 from roughmaw.papers.cancer.tables import fold_times
+from roughmaw.runs.job import workflow_job
 
-with logged_to(snakemake.log[0]):
+with workflow_job(snakemake.log[0]):
     comparison = Comparison(**snakemake.params.search)
     repeat, fold = int(snakemake.wildcards.repeat) - 1, snakemake.wildcards.fold
     only_fold = None if fold == "all" else int(fold)

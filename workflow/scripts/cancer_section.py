@@ -1,8 +1,8 @@
-from roughmaw.errors import logged_to
 from roughmaw.io.tsv import read_tsv
 from roughmaw.papers.cancer.section import cancer_section
+from roughmaw.runs.job import workflow_job
 
-with logged_to(snakemake.log[0]):
+with workflow_job(snakemake.log[0]):
     tables = {
         name: read_tsv(path, dtype={"dataset": str}) for name, path in snakemake.input.items()
     }

@@ -1,13 +1,11 @@
-from roughmaw.compute.process import tune_process
-from roughmaw.errors import logged_to
 from roughmaw.io.reads.samples import one_sample
 from roughmaw.reads.index import Index
 from roughmaw.reads.isolates import write_isolates
 from roughmaw.reads.job import choose_species
 from roughmaw.reads.table import write_each_sample, write_features
+from roughmaw.runs.job import workflow_job
 
-tune_process()
-with logged_to(snakemake.log[0]):
+with workflow_job(snakemake.log[0]):
     index, settings, output = Index.load(snakemake.input.index), snakemake.params, snakemake.output
     species = choose_species(index, next(iter(snakemake.input.species), settings.species))
     options = settings.confidence, snakemake.threads, species

@@ -1,8 +1,8 @@
-from roughmaw.errors import logged_to
 from roughmaw.reads.abundance import Abundances
 from roughmaw.reads.section import reads_section
+from roughmaw.runs.job import workflow_job
 
-with logged_to(snakemake.log[0]):
+with workflow_job(snakemake.log[0]):
     reads_section(
         Abundances.load(*snakemake.input),
         snakemake.params.reference,

@@ -1,5 +1,5 @@
-from roughmaw.errors import logged_to
 from roughmaw.io.matrix import stack_shards
+from roughmaw.runs.job import workflow_job
 
-with logged_to(snakemake.log[0]):
+with workflow_job(snakemake.log[0]):
     stack_shards(snakemake.input, snakemake.output[0])

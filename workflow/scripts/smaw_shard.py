@@ -1,10 +1,10 @@
 import numpy as np
 
-from roughmaw.errors import logged_to
 from roughmaw.io.matrix import write_strips
+from roughmaw.runs.job import workflow_job
 from roughmaw.words.smaw import SmawIndex
 
-with logged_to(snakemake.log[0]):
+with workflow_job(snakemake.log[0]):
     index = SmawIndex(**np.load(snakemake.input[0]))
     shard, shards = int(snakemake.wildcards.shard), int(snakemake.wildcards.shards)
     start, stop = index.size * (shard - 1) // shards, index.size * shard // shards

@@ -5,9 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from roughmaw.compute.process import tune_process
-from roughmaw.errors import logged_to
 from roughmaw.io.files import Drafts
+from roughmaw.runs.job import workflow_job
 from roughmaw.studies.settings import StudySettings
 from roughmaw.studies.steps.work import Work
 
@@ -15,8 +14,7 @@ from roughmaw.studies.steps.work import Work
 @contextmanager
 def study_job(snakemake: Any) -> Iterator[Work]:
     """The rule's `entry` parameter has the study's folder, and the settings that its step uses."""
-    tune_process()
-    with logged_to(snakemake.log[0]), Drafts() as drafts:
+    with workflow_job(snakemake.log[0]), Drafts() as drafts:
         entry = dict(snakemake.params.entry)
         folder = Path(entry.pop("folder"))
         yield Work(StudySettings.of(**entry), folder, drafts, snakemake.threads, is_split=True)
