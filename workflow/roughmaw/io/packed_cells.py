@@ -2,6 +2,9 @@
 
 The kernels take only what is plain. Any other line or cell is handed back to Python's own `csv`
 and `float`, so a table gives the same values and refusals whatever its size.
+
+With `pandas.read_csv` in their place, `predict` on 1,000 samples of 20,000 genes takes 3.2 s and
+not 2.2 s, so they stay.
 """
 
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,8 @@
-"""FASTQ, a batch at a time. Lines may be wrapped or blank, and may end in any way."""
+"""FASTQ, a batch at a time. Lines may be wrapped or blank, and may end in any way.
+
+dnaio is as quick, but it refuses files that editors and older tools write: those with wrapped
+lines, a blank line at the end, a byte order mark or an accent in a header.
+"""
 
 from collections.abc import Iterator
 from typing import BinaryIO
