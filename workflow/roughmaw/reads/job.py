@@ -84,6 +84,7 @@ def classify_files(
 
     Examples
     --------
+    >>> from pathlib import Path
     >>> from tempfile import TemporaryDirectory
     >>> from roughmaw import read_reference
     >>> gene = read_reference("gold").sequences[0]
